@@ -1,0 +1,69 @@
+package ir
+
+import "slices"
+
+// Branch describes how a terminator passes operands to its successors.
+type Branch struct {
+	// Span returns which operands go to successor i.
+	Span func(op *Op, i int) (start, end int)
+	// Set replaces the operands that go to successor i.
+	Set func(op *Op, i int, values []*Value)
+	// Produced, if set, counts the leading arguments of successor i that the op
+	// makes itself.
+	Produced func(op *Op, i int) int
+}
+
+// BranchHook is set for terminators that branch within a region.
+var BranchHook = NewHook[*Branch]()
+
+// BranchByGroups describes an op with one group of operands per successor.
+// If there are more successors than groups, the last group serves the rest,
+// and the named attribute gives each one's share.
+func BranchByGroups(shares string, groups ...string) *Branch {
+	last := len(groups) - 1
+	span := func(op *Op, i int) (start, end int) {
+		start, end = op.GroupSpan(groups[min(i, last)])
+		if shares == "" || i < last {
+			return start, end
+		}
+		from, to := Span(nil, i-last, 0, op.Attr(shares))
+		return start + from, start + to
+	}
+	set := func(op *Op, i int, values []*Value) {
+		group := groups[min(i, last)]
+		groupStart, groupEnd := op.GroupSpan(group)
+		start, end := span(op, i)
+		op.SetGroup(group, slices.Concat(op.operands[groupStart:start], values, op.operands[end:groupEnd])...)
+		if shares != "" && i >= last {
+			sizes := slices.Clone(op.Attr(shares).ints)
+			sizes[i-last] = int64(len(values))
+			op.SetAttr(shares, DenseArray(I32, sizes...))
+		}
+	}
+	return &Branch{Span: span, Set: set}
+}
+
+// SuccessorOperands returns the operands that op, which has a BranchHook,
+// passes to successor i.
+func (op *Op) SuccessorOperands(i int) []*Value {
+	start, end := BranchHook.Of(op).Span(op, i)
+	return op.operands[start:end:end]
+}
+
+func verifyBranch(op *Op, branch *Branch) error {
+	for i, successor := range op.Successors() {
+		passed, args := op.SuccessorOperands(i), successor.args
+		if branch.Produced != nil {
+			args = args[min(len(args), branch.Produced(op, i)):]
+		}
+		if len(passed) != len(args) {
+			return op.Errorf("passes %d values to successor #%d, which takes %d", len(passed), i, len(args))
+		}
+		for j, v := range passed {
+			if v.typ != args[j].typ {
+				return op.Errorf("passes %v as argument #%d of successor #%d, which takes %v", v.typ, j, i, args[j].typ)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package ir
+
+// The attributes that name a symbol and say who may refer to it.
+const (
+	SymName       = "sym_name"
+	SymVisibility = "sym_visibility"
+)
+
+// SymbolName returns the name that op defines, or "".
+func (op *Op) SymbolName() string { return op.Attr(SymName).Text() }
+
+// IsPublic reports whether the symbol that op defines is visible everywhere.
+func (op *Op) IsPublic() bool {
+	visibility := op.Attr(SymVisibility).Text()
+	return visibility == "" || visibility == "public"
+}
+
+// Symbols finds ops by symbol name, and indexes each symbol table on first
+// use. The zero value is ready. It is not safe for concurrent use.
+type Symbols struct {
+	tables map[*Op]map[string]*Op
+}
+
+func (s *Symbols) index(table *Op) map[string]*Op {
+	index := s.tables[table]
+	if index == nil {
+		index = map[string]*Op{}
+		for op := range table.Children() {
+			if name := op.Attr(SymName); name.Kind() == StringAttr && index[name.text] == nil {
+				index[name.text] = op
+			}
+		}
+		if s.tables == nil {
+			s.tables = map[*Op]map[string]*Op{}
+		}
+		s.tables[table] = index
+	}
+	return index
+}
+
+// In returns the op called name directly inside table, or nil.
+func (s *Symbols) In(table *Op, name string) *Op {
+	if op := s.index(table)[name]; op != nil && op.block != nil {
+		return op
+	}
+	return nil
+}
+
+// Add records a symbol that was put in its table after that was indexed.
+func (s *Symbols) Add(op *Op) { s.index(op.Parent())[op.SymbolName()] = op }
+
+// Resolve returns the op that ref names, seen from the op from, or nil.
+func (s *Symbols) Resolve(from *Op, ref *Attr) *Op {
+	table := from
+	if !table.Has(SymbolTable) {
+		table = from.Enclosing(SymbolTable)
+	}
+	if table == nil || ref == nil {
+		return nil
+	}
+	found := s.In(table, ref.text)
+	for _, name := range ref.elems {
+		if found == nil || !found.Has(SymbolTable) {
+			return nil
+		}
+		found = s.In(found, name.text)
+	}
+	return found
+}
+
+// SymbolUsesHook checks the symbols that an op refers to. It runs once the
+// whole table around the op is known to be valid.
+var SymbolUsesHook = NewHook[func(*Op, *Symbols) error]()
+
+func verifySymbolTable(table *Op) error {
+	var symbols Symbols
+	for op := range table.Children() {
+		if name := op.Attr(SymName); name.Kind() == StringAttr {
+			if first := symbols.In(table, name.text); first != op {
+				return op.Errorf("defines @%s a second time", name.text).Notef(first.Loc.Pos, "it is first defined here")
+			}
+		}
+	}
+	return verifySymbolUses(table, &symbols)
+}
+
+func verifySymbolUses(parent *Op, symbols *Symbols) error {
+	for op := range parent.Children() {
+		if check := SymbolUsesHook.Of(op); check != nil {
+			if err := check(op, symbols); err != nil {
+				return err
+			}
+		}
+		if op.flow != nil && !op.Has(SymbolTable) {
+			if err := verifySymbolUses(op, symbols); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

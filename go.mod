@@ -1,0 +1,3 @@
+module mlirplay
+
+go 1.26
