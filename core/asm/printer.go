@@ -1,0 +1,200 @@
+package asm
+
+import (
+	"slices"
+	"strconv"
+
+	"mlirplay/core/diag"
+	"mlirplay/core/ir"
+)
+
+// PrintOptions says how Print writes. The zero value is mlir-opt's default.
+type PrintOptions struct {
+	// Generic writes every op in generic form. IR that may not be valid needs it.
+	Generic bool
+	// DebugInfo writes locations. Source gives a file, line and column to those
+	// that have only a position.
+	DebugInfo bool
+	Source    *diag.Source
+	// LocalScope writes no aliases, and no resources.
+	LocalScope bool
+	// ElideOver, if above 0, leaves out elements attributes with more elements
+	// than this, and ElideResourcesOver resources with more bytes.
+	ElideOver          int64
+	ElideResourcesOver int
+	// External is written as external_resources.
+	External Sections
+	// Ranges, if not nil, is told where each op and value was written.
+	Ranges *Ranges
+}
+
+// Ranges says which bytes of a printed text belong to which ops and values.
+type Ranges struct {
+	Ops    []OpRange    // in pre-order
+	Values []ValueRange // in the order of the text
+}
+
+// OpRange is an op's text, from its result names to its end.
+type OpRange struct {
+	Op         *ir.Op
+	Start, End int
+}
+
+// ValueRange is a name that defines or uses a value. The name of a group of
+// results is recorded once for each of them.
+type ValueRange struct {
+	Value      *ir.Value
+	Start, End int
+}
+
+// Printer writes one text.
+type Printer struct {
+	out     []byte
+	options PrintOptions
+	indent  int
+
+	names          names
+	defaultDialect string
+
+	// finder is set during the dry run that looks for aliases.
+	finder      *aliasFinder
+	attrAliases map[*ir.Attr]string
+	typeAliases map[*ir.Type]string
+	spellings   map[*ir.Type]string
+	distincts   map[*ir.Attr]int
+	resources   []*ir.Resource
+	mentioned   map[*ir.Resource]bool
+
+	attrs []ir.Named // scratch
+}
+
+func init() {
+	ir.Spell.Type = func(t *ir.Type) string { return spell(func(p *Printer) { p.Type(t) }) }
+	ir.Spell.Attr = func(a *ir.Attr) string { return spell(func(p *Printer) { p.Attr(a) }) }
+}
+
+func spell(write func(*Printer)) string {
+	p := &Printer{}
+	write(p)
+	return string(p.out)
+}
+
+// Print returns op as text that ends in a newline; mlir-opt adds an empty line
+// after that, unless the scope is local. An op that is inside another is
+// always written in local scope. Print numbers values and blocks anew, as
+// ir.Number does.
+func Print(op *ir.Op, o PrintOptions) []byte {
+	p := &Printer{options: o, defaultDialect: "builtin", spellings: map[*ir.Type]string{}}
+	scope := op
+	if !op.Has(ir.IsolatedFromAbove) {
+		for scope.Parent() != nil && !scope.Has(ir.IsolatedFromAbove) {
+			scope = scope.Parent()
+		}
+	}
+	p.names.assign(scope, o.Generic)
+	if scope == op {
+		const bytesPerOp = 64
+		p.out = make([]byte, 0, bytesPerOp*p.names.ops)
+	}
+	if o.LocalScope || op.Parent() != nil {
+		p.op(op)
+		return append(p.out, '\n')
+	}
+	aliases := p.findAliases(op)
+	p.defineAliases(aliases, false)
+	p.op(op)
+	p.Text("\n")
+	p.defineAliases(aliases, true)
+	p.trailer()
+	return p.out
+}
+
+// Text writes s as it is.
+func (p *Printer) Text(s string) { p.out = append(p.out, s...) }
+
+// Int writes n in decimal.
+func (p *Printer) Int(n int64) { p.out = strconv.AppendInt(p.out, n, 10) }
+
+// Dimension writes n, or `?` for ir.Dynamic.
+func (p *Printer) Dimension(n int64) {
+	if n == ir.Dynamic {
+		p.Text("?")
+	} else {
+		p.Int(n)
+	}
+}
+
+// Shape writes sizes with an x between them.
+func (p *Printer) Shape(shape []int64) {
+	for i, size := range shape {
+		if i > 0 {
+			p.Text("x")
+		}
+		p.Dimension(size)
+	}
+}
+
+// Len returns how many bytes have been written, which tells whether a part was empty.
+func (p *Printer) Len() int { return len(p.out) }
+
+const hexDigits = "0123456789ABCDEF"
+
+// Quoted writes s as a string.
+func (p *Printer) Quoted(s string) {
+	out := append(p.out, '"')
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '\\':
+			out = append(out, c, c)
+		case c < ' ' || c > '~' || c == '"':
+			out = append(out, '\\', hexDigits[c>>4], hexDigits[c&0xF])
+		default:
+			out = append(out, c)
+		}
+	}
+	p.out = append(out, '"')
+}
+
+func (p *Printer) hex(data string) {
+	out := slices.Grow(p.out, 2*len(data))
+	for i := range len(data) {
+		out = append(out, hexDigits[data[i]>>4], hexDigits[data[i]&0xF])
+	}
+	p.out = out
+}
+
+// KeywordOrString writes s bare if it can be read back that way, and otherwise in quotes.
+func (p *Printer) KeywordOrString(s string) {
+	if s != "" && classes[s[0]]&isLetter != 0 && span(s, 1, inIdent) == len(s) {
+		p.Text(s)
+	} else {
+		p.Quoted(s)
+	}
+}
+
+// SymbolName writes @name.
+func (p *Printer) SymbolName(name string) {
+	p.Text("@")
+	p.KeywordOrString(name)
+}
+
+// Newline starts a new line, at the indentation of the op being written.
+func (p *Printer) Newline() {
+	p.Text("\n")
+	for range p.indent {
+		p.Text("  ")
+	}
+}
+
+// Indent changes the indentation of new lines by delta steps of two spaces.
+func (p *Printer) Indent(delta int) { p.indent += delta }
+
+// Commas writes each item, with commas between them.
+func Commas[T any](p *Printer, items []T, each func(T)) {
+	for i, item := range items {
+		if i > 0 {
+			p.Text(", ")
+		}
+		each(item)
+	}
+}
