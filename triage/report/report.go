@@ -1,0 +1,92 @@
+// Package report finds the programs and the commands in a bug report, in
+// whatever form it was pasted. It judges text by its content, since fences,
+// language tags and file names are often wrong. Commands are parsed, and never
+// executed.
+package report
+
+import (
+	"strings"
+
+	"mlirplay/core/diag"
+)
+
+// Report is what a text holds.
+type Report struct {
+	// Programs and Commands are each ordered with the likeliest first.
+	Programs []Program
+	Commands []Command
+	// Bare says that the text is one program and nothing else.
+	Bare bool
+	// PointsElsewhere says that the text mentions a link or an attachment,
+	// where a missing program may be.
+	PointsElsewhere bool
+}
+
+// Read takes a text apart. It fails only if that is not text at all.
+func Read(text string) (*Report, error) {
+	if err := CheckText(text); err != nil {
+		return nil, err
+	}
+	lines := splitLines(text)
+	programs := findPrograms(lines)
+	commands := findCommands(lines)
+	rankCommands(commands)
+	commands = withoutRepeats(commands)
+	rankPrograms(programs, commands)
+	return &Report{
+		Programs:        programs,
+		Commands:        commands,
+		Bare:            len(programs) == 1 && len(commands) == 0 && onlyIR(lines),
+		PointsElsewhere: len(programs) == 0 && pointsElsewhere(lines),
+	}, nil
+}
+
+// CheckText refuses MLIR bytecode and other files that are not UTF-8 text.
+func CheckText(text string) error {
+	// A browser has already replaced the byte that is not UTF-8.
+	if strings.HasPrefix(text, "ML\xefR") || strings.HasPrefix(text, "ML\uFFFDR") {
+		return diag.New(diag.Unsupported, 0, "this is MLIR bytecode; `mlir-opt FILE -o out.mlir` turns it into text")
+	}
+	if strings.Contains(text[:min(len(text), 1024)], "\x00") {
+		return diag.Errorf(0, "this is a binary or UTF-16 file; unpack it, or save it as UTF-8 text")
+	}
+	return nil
+}
+
+func onlyIR(lines []line) bool {
+	for i := range lines {
+		if !lines[i].isIR && !lines[i].isBlank() {
+			return false
+		}
+	}
+	return true
+}
+
+func pointsElsewhere(lines []line) bool {
+	for i := range lines {
+		if containsAny(strings.ToLower(lines[i].text), "attach godbolt.org gist.github pastebin /files/ .zip .tar.gz") {
+			return true
+		}
+	}
+	return false
+}
+
+// containsAny reports whether text contains one of the space-separated words.
+func containsAny(text, words string) bool {
+	for word := range strings.FieldsSeq(words) {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// oneOf reports whether word is one of the space-separated words.
+func oneOf(word, words string) bool {
+	for candidate := range strings.FieldsSeq(words) {
+		if word == candidate {
+			return true
+		}
+	}
+	return false
+}
