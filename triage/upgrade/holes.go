@@ -17,7 +17,7 @@ func elementOfVector(m *match) bool { return m.set("$E", m.shape("$V").elem) }
 // indexAndElement casts a position without its sign, as LLVM reads one.
 func indexAndElement(m *match) bool {
 	if m.holes["$I"] != "index" {
-		m.set("$i", m.add("index", "arith.index_castui $i : $I to index"))
+		m.set("$i", m.add("index", m.fill("arith.index_castui $i : $I to index")))
 	}
 	return elementOfVector(m)
 }
@@ -119,7 +119,7 @@ func castFillValue(m *match) bool {
 	if from == to || cast == "" {
 		return false
 	}
-	return m.set("$x", m.add("value", "arith."+cast+" $x : $S to "+to)) && m.set("$S", to)
+	return m.set("$x", m.add("value", "arith."+cast+m.fill(" $x : $S to ")+to)) && m.set("$S", to)
 }
 
 func signedCast(from, to string) string {
@@ -166,7 +166,7 @@ func expandedSizes(m *match) bool {
 			}
 		}
 		if dynamic >= 0 {
-			size := m.add("size", dialect+".dim $x, "+m.index(source)+" : $S")
+			size := m.add("size", dialect+m.fill(".dim $x, ")+m.index(source)+m.fill(" : $S"))
 			sizes[dynamic] = m.add("size", "arith.divui "+size+", "+m.index(known)+" : index")
 		}
 	}

@@ -90,26 +90,25 @@ func (m *match) lay(pattern *stream) bool {
 }
 
 func (m *match) fill(template string) string {
-	var out strings.Builder
-	s, from := tokenize(template), int32(0)
-	for i, t := range s.tokens {
-		if text, ok := m.holes[s.at(i)]; ok && template[t.start] == '$' {
-			out.WriteString(template[from:t.start])
-			out.WriteString(text)
-			from = t.end
-			if text == "" && strings.HasPrefix(template[from:], " ") {
-				from++
-			}
+	parts := strings.Split(template, "$")
+	for i := 1; i < len(parts); i++ {
+		length := 1
+		if strings.HasPrefix(parts[i], "_") {
+			length = 2
 		}
+		text, rest := m.holes["$"+parts[i][:length]], parts[i][length:]
+		if text == "" {
+			rest = strings.TrimPrefix(rest, " ")
+		}
+		parts[i] = text + rest
 	}
-	out.WriteString(template[from:])
-	return out.String()
+	return strings.Join(parts, "")
 }
 
 // add puts an op before the matched one, and returns its result.
 func (m *match) add(role, op string) string {
 	name := m.fresh(role)
-	m.added = append(m.added, name+" = "+m.fill(op))
+	m.added = append(m.added, name+" = "+op)
 	return name
 }
 
