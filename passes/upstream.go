@@ -1,0 +1,62 @@
+package passes
+
+import (
+	_ "embed"
+	"iter"
+	"strings"
+)
+
+//go:generate go run ./gen upstream.txt
+
+// upstreamTable has a line for each of MLIR's passes: its name, the op that it
+// runs on or "any", and its options, each with its default if it prints one.
+//
+//go:embed upstream.txt
+var upstreamTable string
+
+func upstreamLines() iter.Seq[string] {
+	return strings.SplitSeq(strings.TrimSuffix(upstreamTable, "\n"), "\n")
+}
+
+func cutWord(text string) (word, rest string) {
+	word, rest, _ = strings.Cut(text, " ")
+	return word, rest
+}
+
+// upstream is a line of upstreamTable.
+type upstream struct {
+	anchor  string
+	options []setting
+}
+
+func upstreamPass(name string) *upstream {
+	for line := range upstreamLines() {
+		if first, rest := cutWord(line); first == name {
+			anchor, options := cutWord(rest)
+			if anchor == anyOp {
+				anchor = ""
+			}
+			return &upstream{anchor, splitSettings(options)}
+		}
+	}
+	return nil
+}
+
+// UpstreamAnchor returns the name of the op that MLIR's pass runs on, or "" if
+// that is not one kind of op.
+func UpstreamAnchor(name string) string {
+	if pass := upstreamPass(name); pass != nil {
+		return pass.anchor
+	}
+	return ""
+}
+
+// UpstreamOptions lists the options of MLIR's pass.
+func UpstreamOptions(name string) (names []string) {
+	if pass := upstreamPass(name); pass != nil {
+		for _, option := range pass.options {
+			names = append(names, option.name)
+		}
+	}
+	return names
+}
