@@ -215,3 +215,6 @@ var Spell struct {
 	Type func(*Type) string
 	Attr func(*Attr) string
 }
+
+// Hash returns a number for indexing caches. It differs from run to run.
+func (t *Type) Hash() uint64 { return t.hash }

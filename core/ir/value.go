@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Value is an op's result or a block's argument.
 type Value struct {
@@ -107,6 +110,16 @@ func (v *Value) ReplaceUses(other *Value) {
 
 // TypesOf returns the type of each value.
 func TypesOf(values []*Value) []*Type { return Each(values, (*Value).Type) }
+
+// HaveTypes reports whether values have exactly the given types.
+func HaveTypes(values []*Value, types []*Type) bool {
+	return slices.EqualFunc(values, types, func(v *Value, t *Type) bool { return v.typ == t })
+}
+
+// SameTypes reports whether two lists of values have the same types.
+func SameTypes(a, b []*Value) bool {
+	return slices.EqualFunc(a, b, func(v, w *Value) bool { return v.typ == w.typ })
+}
 
 // Op returns the op that has this operand.
 func (u *Use) Op() *Op { return u.op }

@@ -54,7 +54,7 @@ func (f *field) startsHere(p *asm.Parser) bool {
 		}
 		return p.Peek("<")
 	}
-	return p.AtAttr() && (f.syntax != "typed" || !p.Peek("{"))
+	return p.AtAttr() || f.class == "dictionary" && p.Peek("{")
 }
 
 func (f *field) parse(p *asm.Parser, qualified bool) *ir.Attr {
@@ -190,7 +190,7 @@ func (f *field) printOne(p *asm.Printer, attr *ir.Attr, qualified bool) {
 		p.StrippedAttr(attr)
 	case !qualified && arrayElem(f.class) != nil:
 		p.Text("[")
-		asm.Commas(p, attr.Ints(), func(value int64) { p.AttrWithoutType(ir.Integer(attr.Type(), value)) })
+		p.ArrayElems(attr)
 		p.Text("]")
 	default:
 		p.Attr(attr)

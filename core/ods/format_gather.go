@@ -1,6 +1,9 @@
 package ods
 
-import "mlirplay/core/ir"
+import (
+	"mlirplay/core/diag"
+	"mlirplay/core/ir"
+)
 
 // The gather methods move what a reader has parsed into the op's state.
 
@@ -45,7 +48,7 @@ func (r *reader) gatherOperands() {
 func (r *reader) resolve(slot *Slot) {
 	if len(slot.Operands) != len(slot.Types) {
 		r.p.FailAt(r.start, "'%s' is given %s, but %s for them", r.state.Def.Name,
-			Plural(len(slot.Operands), "operand"), Plural(len(slot.Types), "type"))
+			diag.Plural(len(slot.Operands), "operand"), diag.Plural(len(slot.Types), "type"))
 	}
 	for i, operand := range slot.Operands {
 		r.state.Operands = append(r.state.Operands, r.p.Resolve(operand, slot.Types[i]))

@@ -81,12 +81,7 @@ func (r *reader) element(e *element) {
 	case typeElement:
 		r.types(e)
 	case functionalElement:
-		start := r.p.Pos()
-		t := r.p.Type()
-		if !t.IsFunction() {
-			r.p.FailAt(start, "expected a function type such as (i32) -> i32, but found %v", t)
-		}
-		r.slots[e.children[0].field.slot].Types, r.slots[e.children[1].field.slot].Types = t.Inputs(), t.Results()
+		r.slots[e.children[0].field.slot].Types, r.slots[e.children[1].field.slot].Types = r.p.FunctionalType()
 	case attrDictElement:
 		r.attrDict(e)
 	case propDictElement:
@@ -186,6 +181,7 @@ func (r *reader) custom(e *element) {
 	for i, child := range e.children {
 		if child.field != nil {
 			args[i] = &r.slots[child.field.slot]
+			args[i].Name = child.field.name
 		} else if args[i] = (&Slot{}); child.kind == constantElement {
 			args[i].Attr = ir.String(child.text)
 		}

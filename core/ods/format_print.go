@@ -192,13 +192,13 @@ func (w writer) slot(e *element) *Slot {
 	case f == nil:
 		return &Slot{Attr: ir.Dict(w.op.Attrs()...)}
 	case f.role == attrRole:
-		return &Slot{Attr: w.attrs[f.index]}
+		return &Slot{Name: f.name, Attr: w.attrs[f.index]}
 	case f.role == regionRole:
 		return &Slot{Regions: portion(f, w.op.Regions())}
 	case f.role == successorRole:
 		return &Slot{Successors: portion(f, w.op.Successors())}
 	}
-	slot := &Slot{Values: f.values(w.op)}
+	slot := &Slot{Name: f.name, Values: f.values(w.op)}
 	slot.Types = slot.typeRoom[:0]
 	for _, v := range slot.Values {
 		slot.Types = append(slot.Types, v.Type())

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"mlirplay/core/diag"
 	"mlirplay/core/ir"
 )
 
@@ -108,21 +109,13 @@ func verifyCount(op *ir.Op, role role, parts []ir.Part, count int, sizes *ir.Att
 	}
 	switch variable := len(parts) - fixed; {
 	case variable == 0 && count != fixed:
-		return op.Errorf("takes %s, but has %d", Plural(fixed, noun), count)
+		return op.Errorf("takes %s, but has %d", diag.Plural(fixed, noun), count)
 	case count < fixed:
-		return op.Errorf("takes at least %s, but has %d", Plural(fixed, noun), count)
+		return op.Errorf("takes at least %s, but has %d", diag.Plural(fixed, noun), count)
 	case variable > 1 && (count-fixed)%variable != 0:
 		return op.Errorf("needs its groups of %ss to be equally long", noun)
 	}
 	return nil
-}
-
-// Plural returns "1 noun" or "n nouns".
-func Plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(count) + " " + noun + "s"
 }
 
 func (s *spec) verifyFlow(op *ir.Op) error {
@@ -182,7 +175,7 @@ func (l link) verify(op *ir.Op) error {
 		return nil
 	}
 	if list, ok := want.([]any); ok && l.to.arity == ir.Variadic && len(list) != len(got.([]any)) {
-		return op.Errorf("needs %s in '%s' to go with '%s', but has %d", Plural(len(list), "value"), l.to.name, l.from.name, len(got.([]any)))
+		return op.Errorf("needs %s in '%s' to go with '%s', but has %d", diag.Plural(len(list), "value"), l.to.name, l.from.name, len(got.([]any)))
 	}
 	return op.Errorf("needs '%s' to have type %v, to go with '%s', but it has %v", l.to.name, want, l.from.name, got)
 }
@@ -192,7 +185,7 @@ func verifyInferred(op *ir.Op, infer func(*ir.Op) ([]*ir.Type, error)) error {
 	if err != nil {
 		return err
 	}
-	if !slices.EqualFunc(op.Results(), want, func(v *ir.Value, t *ir.Type) bool { return v.Type() == t }) {
+	if !ir.HaveTypes(op.Results(), want) {
 		return op.Errorf("must have the result types %v, but has %v", want, ir.TypesOf(op.Results()))
 	}
 	return nil

@@ -1,0 +1,65 @@
+package iface
+
+import (
+	"mlirplay/core/diag"
+	"mlirplay/core/ir"
+)
+
+// Call describes an op that calls a function.
+type Call struct {
+	// Callee is the function's symbol, or nil if Target holds the function.
+	Callee *ir.Attr
+	Target *ir.Value
+	Args   []*ir.Value
+}
+
+// CallHook is set on ops that call.
+var CallHook = ir.NewHook[func(*ir.Op) Call]()
+
+// Signature returns the argument and result types of a function-like op. Its
+// function_type is a builtin function type, unless a SignatureHook reads it.
+func Signature(function *ir.Op) (inputs, results []*ir.Type) {
+	t := function.Attr("function_type").Type()
+	if read := SignatureHook.Of(function); read != nil {
+		return read(t)
+	}
+	return t.Inputs(), t.Results()
+}
+
+// SignatureHook is set on function-like ops that have a function type of their own.
+var SignatureHook = ir.NewHook[func(*ir.Type) (inputs, results []*ir.Type)]()
+
+// VerifyTypes checks that values, which op's message calls what, have the
+// types that owner expects.
+func VerifyTypes(op *ir.Op, what string, values []*ir.Value, types []*ir.Type, owner string) error {
+	if len(values) != len(types) {
+		return op.Errorf("has %s, but %s has %d", diag.Plural(len(values), what), owner, len(types))
+	}
+	for i, v := range values {
+		if v.Type() != types[i] {
+			return op.Errorf("has %v as %s #%d, but %s has %v", v.Type(), what, i, owner, types[i])
+		}
+	}
+	return nil
+}
+
+// VerifyCall checks a call's arguments and results against the function.
+func VerifyCall(op *ir.Op, args []*ir.Value, function *ir.Op) error {
+	inputs, results := Signature(function)
+	if ir.HaveTypes(args, inputs) && ir.HaveTypes(op.Results(), results) {
+		return nil
+	}
+	owner := "@" + function.SymbolName()
+	if err := VerifyTypes(op, "argument", args, inputs, owner); err != nil {
+		return err
+	}
+	return VerifyTypes(op, "result", op.Results(), results, owner)
+}
+
+// VerifyReturn checks an op's operands against the results of the function around it.
+func VerifyReturn(op *ir.Op) error {
+	if _, results := Signature(op.Parent()); !ir.HaveTypes(op.Operands(), results) {
+		return VerifyTypes(op, "result", op.Operands(), results, "@"+op.Parent().SymbolName())
+	}
+	return nil
+}
