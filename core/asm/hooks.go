@@ -44,3 +44,12 @@ var (
 	ParseAttrHook = ir.NewHook[func(*Parser, *ir.Type) *ir.Attr]()
 	PrintAttrHook = ir.NewHook[func(*Printer, *ir.Attr) bool]()
 )
+
+// NameResults returns a ResultNamesHook that gives results these names, in order.
+func NameResults(names ...string) func(*ir.Op, func(*ir.Value, string)) {
+	return func(op *ir.Op, name func(*ir.Value, string)) {
+		for i, result := range op.Results()[:min(len(names), len(op.Results()))] {
+			name(result, names[i])
+		}
+	}
+}

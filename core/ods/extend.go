@@ -33,7 +33,7 @@ type Directive struct {
 // or printed. $x and type($x) are the same Slot. attr-dict is a dictionary in
 // Attr, and a quoted argument is a string there.
 type Slot struct {
-	Name string
+	Name     string
 	Attr     *ir.Attr
 	Operands []asm.Operand // when parsing
 	Values   []*ir.Value   // when printing

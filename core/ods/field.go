@@ -36,11 +36,11 @@ type field struct {
 	// Operands and results.
 	nested string // the attribute that splits a group of groups
 	build  *term  // the only type that they can have
-	built atomic.Pointer[ir.Type]
+	built  atomic.Pointer[ir.Type]
 	strip  string // the dialect type that they must have, printed without its name
 
 	// Attributes and parameters.
-	syntax    string // enum, symbol-name, typed, attr, type, int or custom
+	syntax    string // enum, symbol-name, typed, attr, type, int, map or custom
 	class     string // what the syntax is further given
 	literal   *ir.Type
 	directive *Directive

@@ -75,6 +75,8 @@ func (f *field) parseOne(p *asm.Parser, qualified bool) *ir.Attr {
 		return ir.String(p.SymbolName())
 	case "typed":
 		return p.AttrOfType(f.literal)
+	case "map":
+		return ir.AffineMap(p.AffineMap())
 	case "int":
 		return i64(p.Int())
 	case "custom":
@@ -180,6 +182,8 @@ func (f *field) printOne(p *asm.Printer, attr *ir.Attr, qualified bool) {
 		p.SymbolName(attr.Text())
 	case f.syntax == "typed":
 		p.AttrWithoutType(attr)
+	case f.syntax == "map":
+		p.Text(attr.Text())
 	case f.syntax == "int":
 		p.Int(attr.Int64())
 	case f.syntax == "custom":

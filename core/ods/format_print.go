@@ -15,7 +15,9 @@ type writer struct {
 	attrs []*ir.Attr
 }
 
-func (f *format) printOp(p *asm.Printer, op *ir.Op) { writer{f, p, op, op.Props()}.sequence(f.elements) }
+func (f *format) printOp(p *asm.Printer, op *ir.Op) {
+	writer{f, p, op, op.Props()}.sequence(f.elements)
+}
 
 func (f *format) printData(p *asm.Printer, params []*ir.Attr) {
 	writer{f, p, nil, params}.sequence(f.elements)

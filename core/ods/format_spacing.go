@@ -44,6 +44,8 @@ func (s *spacing) suits(literal string) bool {
 	return !isOneOf(literal, "<>(){}[],")
 }
 
-func isOneOf(text, characters string) bool { return len(text) == 1 && strings.Contains(characters, text) }
+func isOneOf(text, characters string) bool {
+	return len(text) == 1 && strings.Contains(characters, text)
+}
 
 func isWordStart(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' }

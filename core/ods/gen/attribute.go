@@ -14,9 +14,10 @@ func (s *scope) attribute(attr record) []string {
 	if enum.exists() && base.is("EnumAttrInfo") {
 		check = "" // the enum clause says it all
 	}
+	fallback := s.attributeDefault(attr, base, enum)
+	optional := attr.flag("isOptional") || fallback == "" && attr.text("defaultValue") != ""
 	return []string{
-		when(attr.flag("isOptional"), "optional"), check, s.enum(enum),
-		s.share(s.attributeSyntax(base)), clause("default", s.attributeDefault(attr, base, enum)),
+		when(optional, "optional"), check, s.enum(enum), s.share(s.attributeSyntax(base)), clause("default", fallback),
 	}
 }
 

@@ -95,6 +95,8 @@ func (s *scope) parameterSyntax(class string, enum record) string {
 		return "attr boolean"
 	case class == "StringRef" || class == "string":
 		return "attr string"
+	case class == "AffineMap":
+		return "map"
 	case class == "APInt":
 		return "int"
 	case class == "APFloat":
