@@ -111,7 +111,9 @@ func (s setting) restates(initial setting) bool {
 }
 
 // runsOn reports whether the pass accepts a kind of op.
-func (p *Instance) runsOn(def *ir.OpDef) bool { return p.Anchor == "" || rewrite.Selects(p.Anchor, def) }
+func (p *Instance) runsOn(def *ir.OpDef) bool {
+	return p.Anchor == "" || rewrite.Selects(p.Anchor, def)
+}
 
 // needsOp reports whether the pass's anchor is an op, rather than an interface.
 func (p *Instance) needsOp() bool { return strings.Contains(p.Anchor, ".") }
