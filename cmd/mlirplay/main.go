@@ -1,0 +1,90 @@
+// Command mlirplay transforms, runs and triages MLIR. Each subcommand is a thin
+// adapter in a file of its own.
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mlirplay/core/diag"
+	_ "mlirplay/core/dialect"
+	"mlirplay/core/ir"
+)
+
+// command is a subcommand. run returns the exit code.
+type command struct {
+	name, summary string
+	// help is printed for --help.
+	help string
+	run  func(c *console, args []string) int
+}
+
+var commands = []*command{
+	&optCommand,
+}
+
+const exitCodes = `Exit codes:
+  0  done
+  1  invalid input or usage, a failed pass or a failed assertion
+  2  a bug in mlirplay
+  3  valid MLIR that mlirplay does not support
+  4  the program has undefined behaviour
+  5  a stated limit was reached
+`
+
+// ballast puts off the first garbage collection until the heap has about this
+// much in it; most runs end sooner. It is never touched, so it takes no memory.
+const ballast = 128 << 20
+
+func main() {
+	reserve := make([]byte, ballast)
+	code := dispatch(&console{os.Stdin, os.Stdout, os.Stderr}, os.Args[1:])
+	runtime.KeepAlive(reserve)
+	os.Exit(code)
+}
+
+func dispatch(c *console, args []string) int {
+	if len(args) == 0 {
+		usage(c.stderr)
+		return int(diag.Invalid)
+	}
+	if args[0] == "help" && len(args) > 1 {
+		args = []string{args[1], "--help"}
+	}
+	if args[0] == "help" || asksForHelp(args[0]) {
+		usage(c.stdout)
+		return 0
+	}
+	names := ir.Each(commands, func(cmd *command) string { return cmd.name })
+	index := slices.Index(names, args[0])
+	if index < 0 {
+		return c.report(diag.Errorf(0, "no command is called '%s'%s", args[0], diag.DidYouMean(args[0], slices.Values(names))).
+			Notef(0, "the commands are: %s", strings.Join(names, ", ")), nil)
+	}
+	if slices.ContainsFunc(args[1:], asksForHelp) {
+		fmt.Fprint(c.stdout, commands[index].help)
+		return 0
+	}
+	code, err := commands[index].guarded(c, args[1:])
+	return max(code, c.report(err, nil))
+}
+
+func (cmd *command) guarded(c *console, args []string) (code int, err error) {
+	defer diag.Catch(&err)
+	return cmd.run(c, args), nil
+}
+
+func asksForHelp(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }
+
+func usage(out io.Writer) {
+	fmt.Fprint(out, "Usage: mlirplay COMMAND [flags] [FILE]\n\nCommands:\n")
+	for _, cmd := range commands {
+		fmt.Fprintf(out, "  %-8s%s\n", cmd.name, cmd.summary)
+	}
+	fmt.Fprint(out, "\nWithout FILE, or with -, a command reads standard input.\n",
+		"'mlirplay COMMAND --help' lists its flags and gives examples.\n\n", exitCodes)
+}
