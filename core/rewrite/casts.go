@@ -85,12 +85,13 @@ func (c *converter) settleCasts() error {
 
 func (c *converter) build(cast pendingCast) []*ir.Value {
 	op := cast.op
+	c.rw.At(op)
 	switch {
 	case c.Types == nil:
 	case cast.original != nil && c.Types.Target != nil:
-		return c.Types.Target(c.rw.At(op), ir.TypesOf(op.Results()), op.Operands(), cast.original)
+		return c.Types.Target(c.rw, ir.TypesOf(op.Results()), op.Operands(), cast.original)
 	case cast.original == nil && c.Types.Source != nil:
-		if v := c.Types.Source(c.rw.At(op), op.Type(), op.Operands()); v != nil {
+		if v := c.Types.Source(c.rw, op.Type(), op.Operands()); v != nil {
 			return []*ir.Value{v}
 		}
 	}

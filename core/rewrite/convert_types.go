@@ -15,10 +15,10 @@ type TypeConverter struct {
 	Spread func(*ir.Type) (types []*ir.Type, ok bool)
 	// Source builds a value of an original type from converted inputs. It may be
 	// nil or return nil.
-	Source func(b *ir.Builder, t *ir.Type, inputs []*ir.Value) *ir.Value
+	Source func(rw *Rewriter, t *ir.Type, inputs []*ir.Value) *ir.Value
 	// Target builds values of the types that original was converted to. It may be
 	// nil or return nil.
-	Target func(b *ir.Builder, types []*ir.Type, inputs []*ir.Value, original *ir.Type) []*ir.Value
+	Target func(rw *Rewriter, types []*ir.Type, inputs []*ir.Value, original *ir.Type) []*ir.Value
 	// KeepCasts leaves an unrealized cast where those build nothing. Otherwise
 	// that is an error.
 	KeepCasts bool

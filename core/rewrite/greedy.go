@@ -180,7 +180,7 @@ func (g *greedy) rewrite(op *ir.Op) bool {
 		patterns = g.canonical.addTo(patterns, op.Def)
 	}
 	return slices.ContainsFunc(patterns, func(p *Pattern) bool {
-		return (g.config.Allow == nil || g.config.Allow(p)) && p.apply(g.rw, op, Operands{op: op, values: op.Operands()})
+		return (g.config.Allow == nil || g.config.Allow(p)) && p.Apply(g.rw, op)
 	})
 }
 

@@ -58,6 +58,11 @@ func selection(words string, def *ir.OpDef) (closeness int) {
 	return closeness
 }
 
+// Apply tries p on op, outside a conversion.
+func (p *Pattern) Apply(rw *Rewriter, op *ir.Op) bool {
+	return p.apply(rw, op, Operands{op: op, values: op.Operands()})
+}
+
 func (p *Pattern) apply(rw *Rewriter, op *ir.Op, in Operands) (applied bool) {
 	rw.At(op)
 	if p.Convert != nil {
