@@ -23,7 +23,7 @@ func (p *Parser) op(block *ir.Block) {
 	pos := p.Pos()
 	results, operands, values, types := len(p.results), len(p.operands), len(p.values), len(p.types)
 	named := p.resultNames()
-	s := p.pushState()
+	s := p.pushState(named)
 	switch p.at.tok.Kind {
 	case TokIdent:
 		p.customOp(s)
@@ -75,6 +75,7 @@ func (p *Parser) resultNames() (total int) {
 // openOp is an op that is being read.
 type openOp struct {
 	ir.State
+	named int // results
 	// The room that the state's slices start with. A hook may swap them for
 	// slices that are not ours to write to, so they are never reused themselves.
 	operandRoom [16]*ir.Value
@@ -83,14 +84,14 @@ type openOp struct {
 	segmentRoom [8]int64
 }
 
-func (p *Parser) pushState() *ir.State {
+func (p *Parser) pushState(named int) *ir.State {
 	if p.openOps == len(p.states) {
 		p.states = append(p.states, &openOp{})
 	}
 	s := p.states[p.openOps]
 	p.openOps++
 	s.Operands, s.Types, s.Attrs, s.Segments = s.operandRoom[:0], s.typeRoom[:0], s.attrRoom[:0], s.segmentRoom[:0]
-	s.Successors, s.Regions, s.OpaqueProps, s.Loc = nil, nil, nil, p.Loc()
+	s.Successors, s.Regions, s.OpaqueProps, s.Loc, s.named = nil, nil, nil, p.Loc(), named
 	return &s.State
 }
 
@@ -209,7 +210,7 @@ func (p *Parser) GenericOp(block *ir.Block) *ir.Op {
 	if p.at.tok.Kind != TokString {
 		p.ExpectedHere("an op's name in quotes")
 	}
-	p.genericOp(p.pushState())
+	p.genericOp(p.pushState(0))
 	op := p.popState()
 	block.Append(op)
 	return op
@@ -330,3 +331,6 @@ func (p *Parser) AttrDictWithKeyword(s *ir.State) {
 		p.AttrDict(s)
 	}
 }
+
+// NamedResults counts the results that the op being read is given names for.
+func (p *Parser) NamedResults() int { return p.states[p.openOps-1].named }

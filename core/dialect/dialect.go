@@ -6,7 +6,10 @@ import (
 	"mlirplay/core/dialect/arith"
 	"mlirplay/core/dialect/builtin"
 	"mlirplay/core/dialect/cf"
+	"mlirplay/core/dialect/dlti"
 	"mlirplay/core/dialect/function"
+	"mlirplay/core/dialect/gpu"
+	"mlirplay/core/dialect/llvm"
 	"mlirplay/core/ir"
 	"mlirplay/core/ods"
 )
@@ -22,7 +25,13 @@ func define(d *ir.Dialect) {
 		builtin.Define(d)
 	case "cf":
 		cf.Define(d)
+	case "dlti":
+		dlti.Define(d)
 	case "func":
 		function.Define(d)
+	case "gpu":
+		gpu.Define(d)
+	case "llvm":
+		llvm.Define(d)
 	}
 }

@@ -26,7 +26,7 @@ var sources = []string{
 	"Complex/IR/ComplexAttributes",
 	"Complex/IR/ComplexOps",
 	"ControlFlow/IR/ControlFlowOps",
-	"DLTI/DLTI",
+	"DLTI/DLTIAttrs",
 	"DLTI/TransformOps/DLTITransformOps",
 	"EmitC/IR/EmitC",
 	"Func/IR/FuncOps",
