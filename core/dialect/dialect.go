@@ -10,6 +10,7 @@ import (
 	"mlirplay/core/dialect/function"
 	"mlirplay/core/dialect/gpu"
 	"mlirplay/core/dialect/llvm"
+	"mlirplay/core/dialect/nvvm"
 	"mlirplay/core/ir"
 	"mlirplay/core/ods"
 )
@@ -33,5 +34,7 @@ func define(d *ir.Dialect) {
 		gpu.Define(d)
 	case "llvm":
 		llvm.Define(d)
+	case "nvvm":
+		nvvm.Define(d)
 	}
 }
