@@ -5,6 +5,7 @@ import (
 	"mlirplay/passes"
 	"mlirplay/passes/cleanup"
 	"mlirplay/passes/scftocf"
+	"mlirplay/passes/tollvm"
 )
 
 // Passes is the registry, grouped by package.
@@ -16,4 +17,14 @@ var Passes = passes.Registry{
 	&cleanup.SymbolDCE,
 	&cleanup.SymbolPrivatize,
 	&scftocf.Pass,
+	&tollvm.All,
+	&tollvm.Arith,
+	&tollvm.CF,
+	&tollvm.Complex,
+	&tollvm.Func,
+	&tollvm.Index,
+	&tollvm.Math,
+	&tollvm.MemRef,
+	&tollvm.RequestCWrappers,
+	&tollvm.UB,
 }
