@@ -8,10 +8,14 @@ import (
 )
 
 // Index builds a constant of the type that index becomes.
-func (e Emitter) Index(value int64) *ir.Value { return llvm.IndexConstant(&e.Builder, e.IndexType, value) }
+func (e Emitter) Index(value int64) *ir.Value {
+	return llvm.IndexConstant(&e.Builder, e.IndexType, value)
+}
 
 // Int builds an integer constant.
-func (e Emitter) Int(t *ir.Type, value int64) *ir.Value { return llvm.IntConstant(&e.Builder, t, value) }
+func (e Emitter) Int(t *ir.Type, value int64) *ir.Value {
+	return llvm.IntConstant(&e.Builder, t, value)
+}
 
 // Constant builds a scalar, or a splat of it if t is a vector.
 func (e Emitter) Constant(t *ir.Type, scalar *ir.Attr) *ir.Value {
@@ -65,7 +69,9 @@ func (e Emitter) Aggregate(t *ir.Type, fields ...*ir.Value) *ir.Value {
 }
 
 // Load reads memory.
-func (e Emitter) Load(t *ir.Type, address *ir.Value) *ir.Value { return e.Value("llvm.load", t, address) }
+func (e Emitter) Load(t *ir.Type, address *ir.Value) *ir.Value {
+	return e.Value("llvm.load", t, address)
+}
 
 // Store writes memory.
 func (e Emitter) Store(value, address *ir.Value) { e.Do("llvm.store", value, address) }

@@ -74,7 +74,9 @@ func divideCarefully(f floatOps, x, y parts) parts {
 	or := func(a, b *ir.Value) *ir.Value { return f.Binary("llvm.or", a, b) }
 	abs := func(a *ir.Value) *ir.Value { return f.ValueWith("llvm.intr.fabs", t, ir.List(a), f.flags) }
 	signed := func(a, sign *ir.Value) *ir.Value { return f.Binary("llvm.intr.copysign", a, sign) }
-	choose := func(when *ir.Value, a, b parts) parts { return parts{f.Select(when, a.re, b.re), f.Select(when, a.im, b.im)} }
+	choose := func(when *ir.Value, a, b parts) parts {
+		return parts{f.Select(when, a.re, b.re), f.Select(when, a.im, b.im)}
+	}
 
 	ratio := f.div(y.re, y.im)
 	scale := f.add(y.im, f.mul(ratio, y.re))

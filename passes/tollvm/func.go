@@ -28,7 +28,9 @@ const (
 	variadicAttr   = "func.varargs"
 )
 
-func usesBarePtr(e emitter, fn *ir.Op) bool { return e.BarePtr || fn != nil && fn.Attr(barePtrAttr) != nil }
+func usesBarePtr(e emitter, fn *ir.Op) bool {
+	return e.BarePtr || fn != nil && fn.Attr(barePtrAttr) != nil
+}
 
 // keptAttrs returns the attributes that pass from a function to its lowered forms.
 func keptAttrs(fn *ir.Op) []ir.Named {
