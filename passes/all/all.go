@@ -4,6 +4,7 @@ package all
 import (
 	"mlirplay/passes"
 	"mlirplay/passes/cleanup"
+	"mlirplay/passes/memslot"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/tollvm"
 )
@@ -16,6 +17,8 @@ var Passes = passes.Registry{
 	&cleanup.StripDebugInfo,
 	&cleanup.SymbolDCE,
 	&cleanup.SymbolPrivatize,
+	&memslot.Mem2Reg,
+	&memslot.SROA,
 	&scftocf.Pass,
 	&tollvm.All,
 	&tollvm.Arith,

@@ -106,7 +106,7 @@ const constantIndexBits = 29
 func foldGEP(op *ir.Op) rewrite.Folded {
 	base, raw := op.Operand(0), op.Attr("rawConstantIndices").Ints()
 	if len(raw) == 1 && base.Type() == op.Type() {
-		if raw[0] == 0 || raw[0] == dynamicIndex && isZero(op.Operand(1).Constant()) {
+		if raw[0] == 0 || raw[0] == dynamicIndex && isZeroInt(op.Operand(1).Constant()) {
 			return rewrite.To(base)
 		}
 	}
@@ -129,7 +129,9 @@ func foldGEP(op *ir.Op) rewrite.Folded {
 	return rewrite.InPlace(true)
 }
 
-func isZero(constant *ir.Attr) bool { return constant.Kind() == ir.IntegerAttr && constant.Int().IsZero() }
+func isZeroInt(constant *ir.Attr) bool {
+	return constant.Kind() == ir.IntegerAttr && constant.Int().IsZero()
+}
 
 func foldICmp(op *ir.Op) rewrite.Folded {
 	predicate, lhs, rhs := op.Enum("predicate"), op.Operand(0), op.Operand(1)

@@ -29,6 +29,8 @@ func Define(d *ir.Dialect) {
 	defineMemoryRules(d)
 	defineFlowRules(d)
 	defineSymbolRules(d)
+	defineFolds(d)
+	defineSlots(d)
 	ir.DiscardableHook.Set(verifyDiscardable, d)
 	iface.ParamAttrHook.Set(verifyParamAttr, d)
 	iface.SignatureHook.Set(func(t *ir.Type) (inputs, results []*ir.Type) { return FuncParams(t), FuncResults(t) }, d.Op("func"))

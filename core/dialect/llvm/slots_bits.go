@@ -73,7 +73,9 @@ func (c caster) convert(v *ir.Value, t *ir.Type) *ir.Value {
 	return c.fold("llvm.bitcast", t, v)
 }
 
-func (c caster) isBigEndian() bool { return c.slot.Layout.Entry(ir.String("dlti.endianness")).Text() == "big" }
+func (c caster) isBigEndian() bool {
+	return c.slot.Layout.Entry(ir.String("dlti.endianness")).Text() == "big"
+}
 
 func (c caster) read(held *ir.Value, t *ir.Type) *ir.Value {
 	spare := bitsOf(c.slot, held.Type()) - bitsOf(c.slot, t)

@@ -87,7 +87,9 @@ func rewireMemset(rw *rewrite.Rewriter, op *ir.Op, s slot.Slot, parts slot.Parts
 	rw.Erase(op)
 }
 
-func copiesWhole(op *ir.Op, s slot.Slot) (writes, ok bool) { return op.Operand(0) == s.Ptr, coversWhole(op, s) }
+func copiesWhole(op *ir.Op, s slot.Slot) (writes, ok bool) {
+	return op.Operand(0) == s.Ptr, coversWhole(op, s)
+}
 
 func promoteCopy(rw *rewrite.Rewriter, op *ir.Op, s slot.Slot, held func() *ir.Value) *ir.Value {
 	if op.Operand(0) == s.Ptr {
