@@ -25,6 +25,7 @@ type command struct {
 
 var commands = []*command{
 	&optCommand,
+	&runCommand,
 }
 
 const exitCodes = `Exit codes:

@@ -181,7 +181,7 @@ func (f Format) EncodeRounded(v float64, mode Rounding) uint64 {
 	case F64:
 		return word
 	case scaleFormat:
-		return encodeScale(v)
+		return encodeScale(v, mode)
 	}
 	l := &layouts[f]
 	sign := word >> 63 * l.signBit()
@@ -240,7 +240,8 @@ func split64(word uint64) (significand uint64, exponent int) {
 	return significand | 1<<fraction64, leastExp64 + field - 1
 }
 
-func encodeScale(v float64) uint64 {
-	field := int((math.Float64bits(math.Abs(v))+quietBit64)>>fraction64) - 1023 + layouts[scaleFormat].bias
+func encodeScale(v float64, mode Rounding) uint64 {
+	nudge := [...]uint64{NearestEven: quietBit64, NearestAway: quietBit64, Upward: 1<<fraction64 - 1}[mode]
+	field := int((math.Float64bits(math.Abs(v))+nudge)>>fraction64) - 1023 + layouts[scaleFormat].bias
 	return uint64(min(max(field, 0), 0xFF))
 }

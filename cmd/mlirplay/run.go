@@ -1,0 +1,159 @@
+package main
+
+import (
+	"bufio"
+	"flag"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mlirplay/core/asm"
+	"mlirplay/core/diag"
+	"mlirplay/core/ir"
+	"mlirplay/interp"
+	"mlirplay/interp/all"
+	"mlirplay/interp/npy"
+)
+
+var runCommand = command{
+	name:    "run",
+	summary: "run MLIR at any level of lowering, and catch undefined behaviour",
+	run:     runProgram,
+	help: `Usage: mlirplay run [flags] [FILE]
+
+Runs a function in the reference interpreter, as mlir-runner 22 would after
+lowering it. Undefined behaviour stops the run with exit code 4.
+Flags take one dash or two.
+
+  -e NAME                    the function to run (default: main, or else entry)
+  --entry-point-result=KIND  void, i32, i64 or f32 (default: print any results)
+  --arg=VALUE                the next argument: an MLIR literal, or a .npy file
+  --seed=N                   make up the arguments that --arg does not give
+
+  --max-steps=N              ops and elements (default 5000000000)
+  --max-memory=BYTES         (default 1073741824)
+  --max-depth=N              nested calls (default 10000)
+  --max-output=BYTES         (default 67108864)
+
+  --engine=interp            the only engine that this build has
+  --shared-libs=..., -O0 to -O3
+                             accepted, and without effect
+
+Examples:
+  mlirplay run input.mlir
+  mlirplay run -e scale --arg='[1.0, 2.0]' --arg=weights.npy input.mlir
+  mlirplay opt --convert-scf-to-cf input.mlir | mlirplay run -e main --entry-point-result=void
+`,
+}
+
+// runLine is what the command line of run asks for.
+type runLine struct {
+	interp.Options
+	engine           string
+	arguments, files []string
+}
+
+func runProgram(c *console, args []string) int {
+	line, err := parseRunLine(args)
+	if err != nil {
+		return c.report(err, nil)
+	}
+	src, err := c.read(line.files)
+	if err != nil {
+		return c.report(err, nil)
+	}
+	out := bufio.NewWriter(c.stdout)
+	line.Output, line.Log = out, c.stderr
+	err = line.execute(src)
+	if failed := out.Flush(); err == nil {
+		err = failed
+	}
+	return c.report(err, src)
+}
+
+func parseRunLine(args []string) (*runLine, error) {
+	line := new(runLine)
+	flags := flag.NewFlagSet("run", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&line.Entry, "e", "", "")
+	flags.StringVar(&line.Result, "entry-point-result", "", "")
+	flags.StringVar(&line.engine, "engine", "interp", "")
+	flags.String("shared-libs", "", "")
+	for level := range 4 {
+		flags.Bool("O"+strconv.Itoa(level), false, "")
+	}
+	flags.Func("arg", "", func(text string) error {
+		line.arguments = append(line.arguments, text)
+		return nil
+	})
+	flags.Uint64Var(&line.Seed, "seed", 0, "")
+	limits := &line.Limits
+	for name, limit := range map[string]*int64{"steps": &limits.Steps, "memory": &limits.Memory, "depth": &limits.Depth, "output": &limits.Output} {
+		flags.Func("max-"+name, "", func(text string) (err error) {
+			if *limit, err = strconv.ParseInt(text, 10, 64); err != nil || *limit <= 0 {
+				return diag.Errorf(0, "it must be a positive whole number")
+			}
+			return nil
+		})
+	}
+	for len(args) > 0 {
+		if err := flags.Parse(args); err != nil {
+			return nil, diag.From(err).Notef(0, "'mlirplay run --help' lists the flags")
+		}
+		if args = flags.Args(); len(args) > 0 {
+			line.files, args = append(line.files, args[0]), args[1:]
+		}
+	}
+	flags.Visit(func(given *flag.Flag) { line.MakeUpArgs = line.MakeUpArgs || given.Name == "seed" })
+	return line, checkEngine(line.engine)
+}
+
+func checkEngine(name string) error {
+	switch {
+	case name == "interp":
+		return nil
+	case slices.Contains([]string{"jit", "vulkan", "cuda", "llvm"}, name):
+		return diag.New(diag.Unsupported, 0, "this build does not have the engine '%s'; it has 'interp'", name)
+	}
+	return diag.Errorf(0, "no engine is called '%s'; this build has 'interp'", name)
+}
+
+func (line *runLine) execute(src *diag.Source) error {
+	file, err := asm.Parse(src, asm.ParseOptions{})
+	if err != nil {
+		return err
+	}
+	if err := ir.Verify(file.Module); err != nil {
+		return err
+	}
+	entry, err := interp.FindEntry(file.Module, line.Entry)
+	if err != nil {
+		return err
+	}
+	params := ir.TypesOf(entry.Body().Args())
+	line.Args = make([]*ir.Attr, len(line.arguments))
+	for i, text := range line.arguments[:min(len(params), len(line.arguments))] {
+		if line.Args[i], err = readArgument(text, params[i]); err != nil {
+			return err
+		}
+	}
+	_, err = all.Run(file.Module, line.Options)
+	return err
+}
+
+func readArgument(text string, t *ir.Type) (*ir.Attr, error) {
+	if !strings.HasSuffix(text, ".npy") {
+		return all.ParseArgument(text, t)
+	}
+	data, err := os.ReadFile(text)
+	if err != nil {
+		return nil, err
+	}
+	attr, err := npy.Read(string(data))
+	if err != nil {
+		return nil, diag.New(diag.From(err).Kind, 0, "%s: %v", text, err)
+	}
+	return attr, nil
+}
