@@ -17,7 +17,7 @@ var example = State{
 }
 
 // released is example as version 1 wrote it. Never change it.
-const released = ""
+const released = "v1.FMwxjoMwEAXQfk9h_WK1K5ndJOUIobS5A40xA7GEx9bYJAXiLjlLThbRvPJtUM5JKwi3ary6cudC71c7dN_t_9DBImua1UXQ2cKnGJ2MoItFUBCmVfzfgblGF-Tn12y9GKNcV5Ve9l6OIWRegjAIcQnapFxN0_jCsCjVzQw6WTwCP0EYwzRh__oEAAD__wa7318d92"
 
 func TestReleasedLinksOpen(t *testing.T) {
 	for _, link := range []string{

@@ -14,6 +14,7 @@ type cleaning uint8
 
 const (
 	quoting cleaning = 1 << iota
+	colours
 	escapes
 	spaces
 	invisibles
@@ -23,6 +24,7 @@ const (
 
 var cleaningMessages = [...]string{
 	"removed the '>' that quotes each line",
+	"removed a terminal's colour codes",
 	"decoded HTML escapes such as &lt;",
 	"replaced no-break spaces and other Unicode spaces with plain ones",
 	"removed invisible characters",
@@ -38,7 +40,7 @@ var entities = [...]string{
 
 // Clean returns IR without the characters that a paste adds to it, on the same lines.
 func Clean(text string) (string, []repair.Repair) {
-	if isASCII(text) && !strings.Contains(text, "&") {
+	if isASCII(text) && !strings.ContainsAny(text, "&\x1b") {
 		return text, nil
 	}
 	var lines []line
@@ -56,13 +58,30 @@ func cleanBlock(block []line) {
 	}
 	for i := range block {
 		l := &block[i]
+		l.change(withoutColours(l.text), colours)
 		if unescape != nil {
-			if l.text = unescape.Replace(l.text); l.text != l.raw {
-				l.cleaned |= escapes
-			}
+			l.change(unescape.Replace(l.text), escapes)
 		}
 		l.plainCharacters(true)
 	}
+}
+
+func (l *line) change(text string, kind cleaning) {
+	if text != l.text {
+		l.text, l.cleaned = text, l.cleaned|kind
+	}
+}
+
+func withoutColours(text string) string {
+	if !strings.Contains(text, "\x1b[") {
+		return text
+	}
+	parts := strings.Split(text, "\x1b[")
+	for i, part := range parts[1:] {
+		rest := strings.TrimLeft(part, "0123456789;")
+		parts[i+1] = rest[min(1, len(rest)):]
+	}
+	return strings.Join(parts, "")
 }
 
 // isEscaped reports whether a block has an entity where MLIR allows no '&'.

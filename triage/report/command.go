@@ -71,7 +71,7 @@ func ParseCommand(text string) Command {
 	if name, rest := cutName(text); name != "" && strings.HasPrefix(rest, "(") {
 		text = quote("--pass-pipeline=" + text)
 	}
-	c := readPipe(splitWords(text, nil), true)
+	c := readPipe(splitWords(text, &variables{}), true)
 	c.Repairs = append(cleaningRepairs([]line{l}, repair.InCommand), c.Repairs...)
 	return c
 }

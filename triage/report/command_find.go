@@ -8,18 +8,22 @@ import (
 	"mlirplay/triage/repair"
 )
 
-// longestWrap is how many lines an open quote or bracket may span.
-const longestWrap = 100
+const (
+	// longestWrap is how many lines an open quote or bracket may span.
+	longestWrap = 100
+	// mostCommands is how many are offered, and how far back a chain of files may reach.
+	mostCommands = 50
+)
 
 // finder collects a report's commands.
 type finder struct {
 	lines     []line
-	variables map[string]string
+	variables variables
 	commands  []Command
 }
 
 func findCommands(lines []line) []Command {
-	f := finder{lines: lines, variables: map[string]string{}}
+	f := finder{lines: lines, variables: variables{values: map[string]string{}}}
 	for i := 0; i < len(lines); i++ {
 		if pipeline, ok := reproducerPipeline(lines[i].text); ok {
 			f.add(Command{Opts: [][]string{{"--pass-pipeline=" + pipeline}}, source: stated, Line: lines[i].number})
@@ -62,9 +66,9 @@ func (f *finder) shellText(i int) string {
 func (f *finder) readLine(first int, text string) (last int) {
 	if isAssignment(text) {
 		text, last = f.unwrap(first, text)
-		if words := splitWords(strings.TrimPrefix(text, "export "), f.variables).words; len(words) == 1 {
+		if words := splitWords(strings.TrimPrefix(text, "export "), &f.variables).words; len(words) == 1 {
 			name, value, _ := strings.Cut(words[0].text, "=")
-			f.variables[name] = value
+			f.variables.values[name] = value
 			return last
 		}
 	}
@@ -80,7 +84,7 @@ func (f *finder) readLine(first int, text string) (last int) {
 		return last
 	}
 	for {
-		s := splitWords(text, f.variables)
+		s := splitWords(text, &f.variables)
 		c := readPipe(s, false)
 		c.Line, c.source = f.lines[first].number, how
 		c.Repairs = append(cleaningRepairs(f.lines[first:last+1], repair.InCommand), c.Repairs...)
@@ -110,7 +114,7 @@ func (f *finder) commandStart(text string) (int, source) {
 			length = len(text) - start
 		}
 		name := text[start : start+length]
-		if value, ok := f.variables[strings.Trim(name, `${}"`)]; ok && strings.Contains(name, "$") {
+		if value, ok := f.variables.values[strings.Trim(name, `${}"`)]; ok && strings.Contains(name, "$") {
 			name = value
 		}
 		if toolNamed(name) != otherTool {
@@ -200,7 +204,7 @@ func (f *finder) add(c Command) {
 	if onlyNamed := c.source < fromTrace || c.input == "" && c.Entry == ""; onlyNamed && c.countFlags() == 0 {
 		return
 	}
-	for i := len(f.commands) - 1; i >= max(0, len(f.commands)-longestWrap); i-- {
+	for i := len(f.commands) - 1; i >= max(0, len(f.commands)-mostCommands); i-- {
 		earlier := &f.commands[i]
 		if c.source != fromTrace && earlier.Entry == "" && earlier.output != "" && path.Base(earlier.output) == path.Base(c.input) {
 			earlier.Opts = append(earlier.Opts, c.Opts...)
@@ -227,7 +231,7 @@ func rankCommands(commands []Command) {
 func withoutRepeats(commands []Command) []Command {
 	var kept []Command
 	seen := map[string]bool{}
-	for _, c := range commands {
+	for _, c := range commands[:min(len(commands), mostCommands)] {
 		key := strings.ReplaceAll(c.String(), " --", " -")
 		if seen[key] || len(kept) > 0 && c.source != stated && c.isPartOf(&kept[0]) {
 			continue

@@ -21,14 +21,14 @@ func (l *line) isComment() bool { return strings.HasPrefix(strings.TrimSpace(l.t
 
 // splitLines cuts text into clean lines. Fences are not paired, since many
 // are never closed: each one only ends a block and starts the next.
-func splitLines(text string) []line {
+func splitLines(text string) (lines []line, fenced bool) {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	texts := strings.Split(text, "\n")
 	quoted := unquote(texts)
-	lines := make([]line, 0, len(texts))
+	lines = make([]line, 0, len(texts))
 	opens := true
 	for i, rest := range texts {
 		for first, more := true, true; more; first = false {
@@ -41,11 +41,11 @@ func splitLines(text string) []line {
 				}
 				opens = false
 			}
-			opens = opens || more
+			opens, fenced = opens || more, fenced || more
 		}
 	}
 	eachBlock(lines, cleanBlock)
-	return unwrapEcho(lines)
+	return unwrapEcho(lines), fenced
 }
 
 func eachBlock(lines []line, visit func(block []line)) {
@@ -80,6 +80,7 @@ func unquote(texts []string) []bool {
 // cutFence cuts text at the first Markdown fence, or HTML tag that serves as
 // one. No other tag is touched: the e-mail form leaves types unescaped.
 func cutFence(text string) (before, after string, found bool) {
+	isProse := false // which a quote that is left open shows
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '/':
@@ -87,7 +88,11 @@ func cutFence(text string) (before, after string, found bool) {
 				return text, "", false
 			}
 		case '"':
-			if end, closed := stringEnd(text, i); closed {
+			if isProse {
+				continue
+			}
+			end, closed := stringEnd(text, i)
+			if isProse = !closed; closed {
 				i = end - 1
 			}
 		case '`', '~':

@@ -55,10 +55,13 @@ func findPrograms(lines []line) []Program {
 func programStart(lines []line, first int) int {
 	start := first
 	for i := first; !lines[i].opens; {
-		if i--; lines[i].isIR || !lines[i].isBlank() && !lines[i].isComment() {
+		i--
+		// A line that opens a region belongs too, however it is misspelt.
+		belongs := lines[i].isComment() || strings.HasSuffix(strings.TrimSpace(lines[i].text), "{")
+		if lines[i].isIR || !lines[i].isBlank() && !belongs {
 			break
 		}
-		if lines[i].isComment() || lines[i].opens {
+		if belongs || lines[i].opens {
 			start = i
 		}
 	}

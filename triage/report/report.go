@@ -17,9 +17,8 @@ type Report struct {
 	Commands []Command
 	// Bare says that the text is one program and nothing else.
 	Bare bool
-	// PointsElsewhere says that the text mentions a link or an attachment,
-	// where a missing program may be.
-	PointsElsewhere bool
+	// Fenced says that the text sets blocks apart from prose.
+	Fenced bool
 }
 
 // Read takes a text apart. It fails only if that is not text at all.
@@ -27,17 +26,17 @@ func Read(text string) (*Report, error) {
 	if err := CheckText(text); err != nil {
 		return nil, err
 	}
-	lines := splitLines(text)
+	lines, fenced := splitLines(text)
 	programs := findPrograms(lines)
 	commands := findCommands(lines)
 	rankCommands(commands)
 	commands = withoutRepeats(commands)
 	rankPrograms(programs, commands)
 	return &Report{
-		Programs:        programs,
-		Commands:        commands,
-		Bare:            len(programs) == 1 && len(commands) == 0 && onlyIR(lines),
-		PointsElsewhere: len(programs) == 0 && pointsElsewhere(lines),
+		Programs: programs,
+		Commands: commands,
+		Bare:     len(programs) == 1 && len(commands) == 0 && onlyIR(lines),
+		Fenced:   fenced,
 	}, nil
 }
 
@@ -47,7 +46,7 @@ func CheckText(text string) error {
 	if strings.HasPrefix(text, "ML\xefR") || strings.HasPrefix(text, "ML\uFFFDR") {
 		return diag.New(diag.Unsupported, 0, "this is MLIR bytecode; `mlir-opt FILE -o out.mlir` turns it into text")
 	}
-	if strings.Contains(text[:min(len(text), 1024)], "\x00") {
+	if strings.Count(text[:min(len(text), 1024)], "\x00") > 1 {
 		return diag.Errorf(0, "this is a binary or UTF-16 file; unpack it, or save it as UTF-8 text")
 	}
 	return nil
@@ -62,13 +61,15 @@ func onlyIR(lines []line) bool {
 	return true
 }
 
-func pointsElsewhere(lines []line) bool {
-	for i := range lines {
-		if containsAny(strings.ToLower(lines[i].text), "attach godbolt.org gist.github pastebin /files/ .zip .tar.gz") {
-			return true
-		}
-	}
-	return false
+// PointsElsewhere reports whether a text mentions a link or an attachment,
+// where a missing program may be.
+func PointsElsewhere(text string) bool {
+	return containsAny(strings.ToLower(text), "attach godbolt.org gist.github pastebin /files/ .zip .tar.gz")
+}
+
+// MentionsCrash reports whether a text tells of a tool that died.
+func MentionsCrash(text string) bool {
+	return containsAny(strings.ToLower(text), "crash assertion segfault segmentation aborted")
 }
 
 // containsAny reports whether text contains one of the space-separated words.

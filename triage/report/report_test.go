@@ -40,6 +40,7 @@ var programForms = map[string]string{
 	"e-mail":                "<table><tr><td>x</td></tr></table>\n<pre>\n´´´\nPROGRAM\n´´´\n</pre>\n<img src=\"http://a.invalid/b\">",
 	"escaped HTML":          "<pre><code class=\"x\">" + strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(program) + "</code></pre>",
 	"Unicode spaces":        strings.NewReplacer("  ", "\u00a0\u2003", "@f", "@f\u200b").Replace(program),
+	"colour codes":          "\x1b[1;31m" + strings.Replace(program, " ", "\x1b[0m ", 1),
 	"quoted reply":          "You wrote:\n> " + strings.ReplaceAll(strings.TrimSpace(program), "\n", "\n> "),
 	"heredoc":               "mlir-opt -cse <<'EOF'\nPROGRAM\nEOF",
 	"echo":                  "$ echo '" + strings.TrimSpace(program) + "' | mlir-opt -cse",
@@ -156,7 +157,7 @@ func TestSplitFilesKeepTheirLines(t *testing.T) {
 }
 
 func TestBrokenIRIsKeptWhole(t *testing.T) {
-	for _, text := range []string{"PROGRAM\n}\n", "module {\n  what is this\n", "PROGRAM\nfun.func @g(\n"} {
+	for _, text := range []string{"PROGRAM\n}\n", "modul {\nPROGRAM\n}\n", "module {\n  what is this\n", "PROGRAM\nfun.func @g(\n"} {
 		if r := read(t, text); !r.Bare || r.Programs[0].Text != spell(text) {
 			t.Errorf("%q: got %+v", text, r.Programs)
 		}
@@ -164,8 +165,8 @@ func TestBrokenIRIsKeptWhole(t *testing.T) {
 }
 
 func TestNothingToRun(t *testing.T) {
-	r := read(t, "The arith.addi op (see the attached bug.zip) fails.\nfunc is wrong.\n#1 0x00 main")
-	if len(r.Programs) > 0 || !r.PointsElsewhere {
+	const prose = "The arith.addi op (see the attached bug.zip) fails.\nfunc is wrong.\n#1 0x00 main"
+	if r := read(t, prose); len(r.Programs) > 0 || !PointsElsewhere(prose) {
 		t.Errorf("got %+v", r)
 	}
 	for text, kind := range map[string]diag.Kind{"ML\xefR\x0d": diag.Unsupported, "\xff\xfem\x00o\x00": diag.Invalid} {

@@ -40,22 +40,24 @@ func startsIR(text string) bool {
 		return name != "" && startsWithAny(rest, "=:,") && strings.Contains(rest, "=")
 	case '#', '!':
 		return name != "" && strings.HasPrefix(rest, "=")
+	case '{':
+		return text == "{-#"
 	case '"':
-		return strings.Contains(name, ".") && strings.HasPrefix(strings.ReplaceAll(rest[:min(len(rest), 3)], " ", ""), `"(`)
+		return name != "" && strings.HasPrefix(strings.ReplaceAll(rest[:min(len(rest), 3)], " ", ""), `"(`)
 	}
 	name, rest = cutName(text)
-	for word, after := cutName(rest); oneOf(word, "private public nested internal external constant attributes"); {
-		rest = after
-		word, after = cutName(rest)
-	}
+	code := strings.TrimSpace(codeOf(rest))
 	switch {
 	case name == "module" || name == "func":
-		return startsWithAny(rest, "@{")
+		return startsWithAny(code, "@{") || strings.HasPrefix(code, "attributes {") || strings.HasPrefix(code, "private @")
 	case !isOpName(name):
 		return false
 	}
-	code := strings.TrimSpace(codeOf(rest))
-	return startsWithAny(code, `@%{"`) || strings.HasSuffix(code, "{") || strings.Contains(code, "%") && strings.Contains(code, " : ")
+	// A symbol may come after a few keywords, and has its type or body after it.
+	keywords, symbol, _ := strings.Cut(code, "@")
+	return startsWithAny(code, `@%{"`) || strings.HasSuffix(code, "{") || containsAny(code, "{} [#") || name == "spirv.module" ||
+		strings.Contains(code, "%") && strings.Contains(code, ": ") && !strings.Contains(code, "`") ||
+		strings.ContainsAny(symbol, "(:{") && len(strings.Fields(keywords)) <= 4
 }
 
 // continuesIR reports whether a line at the top level belongs to the program before it.
@@ -65,10 +67,12 @@ func continuesIR(text string) bool {
 	switch {
 	case startsIR(text), strings.HasPrefix(text, "->"), startsWithAny(text, "{})]:=^,>"):
 		return true
+	case startsWithAny(text, "([<"):
+		return strings.ContainsAny(text, "%<") && !strings.Contains(text, "error:") && !strings.Contains(text, "</") && !strings.Contains(text, "http")
 	case strings.HasPrefix(text, "%"):
 		return !strings.HasPrefix(text, "% ")
 	case name == "return" || isOpName(name):
-		return rest == "" || startsWithAny(rest, "%(<[^")
+		return rest == "" || startsWithAny(rest, "%(<[^:0123456789") || strings.Contains(rest, " : ") || strings.HasSuffix(rest, ")") && !strings.Contains(rest, " (")
 	}
 	return oneOf(name, "ins outs attributes loc") && startsWithAny(rest, "({") ||
 		strings.HasSuffix(text, "{") && !strings.Contains(text, "std::")

@@ -12,23 +12,28 @@ type word struct {
 // parser would refuse what reporters often write: a quote left open, and a
 // pipeline's parentheses without quotes.
 type shellLine struct {
-	text string
-	at   int
-	// variables holds what the report has assigned so far.
-	variables map[string]string
-	// budget is how many more bytes variables may add.
-	budget int
+	text      string
+	at        int
+	variables *variables
 
 	words     []word
 	openQuote bool
 	bareNest  bool
 }
 
-const expansionBudget = 1 << 16
+// variables holds what a report has assigned so far.
+type variables struct {
+	values map[string]string
+	// spent counts the bytes that expanding them has copied.
+	spent int
+}
+
+// expansionBudget stops variables that double each other.
+const expansionBudget = 1 << 20
 
 // splitWords reads text up to the end of its first list of piped commands.
-func splitWords(text string, variables map[string]string) *shellLine {
-	s := &shellLine{text: text, variables: variables, budget: expansionBudget}
+func splitWords(text string, known *variables) *shellLine {
+	s := &shellLine{text: text, variables: known}
 	for s.at < len(s.text) {
 		switch c := s.text[s.at]; {
 		case c == ' ' || c == '\t' || c == '\n':
@@ -144,11 +149,11 @@ func openQuoteLength(text string) int {
 func (s *shellLine) variable() (value string, ok bool) {
 	rest, braced := strings.CutPrefix(s.text[s.at:], "{")
 	length := variableNameLength(rest)
-	value, ok = s.variables[rest[:length]]
-	if !ok || len(value) >= s.budget || braced && !strings.HasPrefix(rest[length:], "}") {
+	value, ok = s.variables.values[rest[:length]]
+	if !ok || s.variables.spent > expansionBudget || braced && !strings.HasPrefix(rest[length:], "}") {
 		return "", false
 	}
-	s.budget -= len(value) + 64
+	s.variables.spent += len(value) + len(rest)
 	if s.at += length; braced {
 		s.at += 2
 	}

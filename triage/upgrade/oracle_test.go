@@ -42,7 +42,7 @@ func lowerAndRun(t *testing.T, version, program string) string {
 	}
 	program = pipe(t, program, "mlir-opt-"+version, lowerTosa)
 	program = pipe(t, program, "mlir-opt-"+version, strings.Fields(flags)...)
-	output := pipe(t, program, runner+version, "-O1", "-e", "main", "--entry-point-result=void", libraries)
+	output := pipe(t, program, runner+version, "-e", "main", "--entry-point-result=void", libraries)
 	return regexp.MustCompile(`0x\w+`).ReplaceAllString(output, "")
 }
 

@@ -46,8 +46,7 @@ var rulesByOp = sync.OnceValue(func() map[string][]compiledRule {
 })
 
 func rewriteOp(r *round, i int) {
-	start := r.statementStart(i)
-	if start < i {
+	if start := r.statementStart(i); start < i {
 		r.defined[r.at(start)] = i
 	}
 	if strings.HasPrefix(r.opName(i), "tosa.") {
@@ -57,8 +56,7 @@ func rewriteOp(r *round, i int) {
 	for _, rule := range rulesByOp()[r.at(i)] {
 		m := &match{round: r, holes: map[string]string{}, next: i}
 		if m.lay(rule.pattern) && (rule.complete == nil || rule.complete(m)) {
-			text := strings.Join(append(m.added, ""), "  ") + r.text[r.tokens[start].start:r.tokens[i].start] + m.fill(rule.new)
-			r.change(start, m.next, text, rule.says)
+			r.changeOp(i, m.next, m.added, m.fill(rule.new), rule.says)
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -36,12 +37,15 @@ func (r *round) resolve(t string) string {
 	if !strings.HasPrefix(t, "!") || strings.Contains(t, ".") {
 		return t
 	}
-	for i := 0; i < len(r.tokens); i = r.skip(i) {
-		if r.at(i) == t && r.at(i+1) == "=" {
-			return r.span(i+2, r.skipType(i+2))
+	if r.aliases == nil {
+		r.aliases = map[string]string{}
+		for i := 0; i < len(r.tokens); i = r.skip(i) {
+			if r.at(i)[0] == '!' && r.at(i+1) == "=" {
+				r.aliases[r.at(i)] = r.span(i+2, r.skipType(i+2))
+			}
 		}
 	}
-	return t
+	return cmp.Or(r.aliases[t], t)
 }
 
 // as spells the shape and element type as a tensor, memref or vector.

@@ -55,9 +55,8 @@ func rewriteTosa(r *round, i int) {
 			messages = append(messages, rule.says)
 		}
 	}
-	if start := r.statementStart(i); len(messages) > 0 {
-		results := r.text[r.tokens[start].start:r.tokens[i].start]
-		r.change(start, end, strings.Join(append(op.added, results+op.String()), "  "), messages...)
+	if len(messages) > 0 {
+		r.changeOp(i, end, op.added, op.String(), messages...)
 	}
 }
 

@@ -101,6 +101,8 @@ type round struct {
 	edited int32
 	// defined maps a value's name to the token of the op that last defined it.
 	defined map[string]int
+	// aliases maps the name of a type alias to its type, once one is asked for.
+	aliases map[string]string
 	// stem starts the names of new values, and no name in the text.
 	stem  string
 	named int
@@ -114,7 +116,7 @@ func newRound(u *Upgraded) *round {
 func (r *round) fresh(role string) string {
 	if r.stem == "" {
 		for r.stem = "%up"; strings.Contains(r.text, r.stem); {
-			r.stem += "_" + strconv.Itoa(len(r.text)%97)
+			r.stem += r.stem[1:]
 		}
 	}
 	r.named++
@@ -135,11 +137,21 @@ func (r *round) replace(first, end int, text string) {
 }
 
 // change is replace, and lists the repair.
-func (r *round) change(first, end int, text string, messages ...string) {
-	r.replace(first, end, text)
+func (r *round) change(first, end int, text, message string) {
+	r.changeOp(first, end, nil, text, message)
+}
+
+// changeOp replaces an op from its name on, and puts more ops before its results.
+func (r *round) changeOp(name, end int, added []string, text string, messages ...string) {
+	first := name
+	if len(added) > 0 {
+		first = r.statementStart(name)
+	}
+	ops := append(added, r.text[r.tokens[first].start:r.tokens[name].start]+text)
+	r.replace(first, end, strings.Join(ops, "  "))
 	r.edited = r.tokens[end-1].end
 	for _, message := range messages {
-		r.list(first, message, r.span(first, end), text)
+		r.list(first, message, r.span(first, end), strings.Join(ops, "\n"))
 	}
 }
 

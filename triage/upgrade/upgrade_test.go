@@ -68,7 +68,7 @@ func TestRepairsAndPositions(t *testing.T) {
 	if len(got.Repairs) != 2 || got.Repairs[0].Line != 2 || got.Repairs[0].Before != "tosa.div" || got.Repairs[0].After != "tosa.intdiv" || got.Repairs[1].Line != 3 {
 		t.Errorf("got %+v", got.Repairs)
 	}
-	for now, then := range map[string]string{"one": "one", "here": "here", "intdiv": "tosa.div", "f32 to": "%1"} {
+	for now, then := range map[string]string{"one": "one", "here": "here", "intdiv": "tosa.div", "f32 to": "vector.splat"} {
 		if pos := got.Original(diag.At(strings.Index(got.Text, now))); pos.Offset() != strings.Index(old, then) {
 			t.Errorf("%q maps to %q", now, old[pos.Offset():])
 		}
