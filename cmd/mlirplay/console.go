@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -56,6 +57,20 @@ func (c *console) read(files []string) (*diag.Source, error) {
 		return nil, tooLarge(name)
 	}
 	return diag.NewSource(name, text.String()), nil
+}
+
+// parseFlags lets flags follow the file too, and returns what is not a flag.
+func parseFlags(flags *flag.FlagSet, args []string) (files []string, err error) {
+	flags.SetOutput(io.Discard)
+	for {
+		if err := flags.Parse(args); err != nil {
+			return nil, diag.From(err).Notef(0, "'mlirplay %s --help' lists the flags", flags.Name())
+		}
+		if flags.NArg() == 0 {
+			return files, nil
+		}
+		files, args = append(files, flags.Arg(0)), flags.Args()[1:]
+	}
 }
 
 func tooLarge(name string) error {

@@ -26,6 +26,9 @@ type command struct {
 var commands = []*command{
 	&optCommand,
 	&runCommand,
+	&triageCommand,
+	&reduceCommand,
+	&serveCommand,
 }
 
 const exitCodes = `Exit codes:

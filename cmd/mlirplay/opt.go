@@ -31,6 +31,7 @@ Flags take one dash or two.
   --run-reproducer              first run the pipeline that the input records
   --split-input-file[=MARKER]   treat the parts between '// -----' separately
   --allow-unregistered-dialect  accept ops of unknown dialects in generic form
+  --upgrade                     accept old forms of IR and passes, and list the repairs
   --verify-each=false           verify only after the last pass
 
   --mlir-print-op-generic       print ops in generic form
@@ -53,7 +54,7 @@ Examples:
 
 func runOpt(c *console, args []string) int {
 	o := opt{console: c}
-	line, err := all.Passes.ParseArgs(args)
+	line, err := o.parseArgs(args)
 	if err == nil {
 		o.pipeline, err = line.Pipeline, o.setFlags(line.Flags)
 	}
@@ -70,6 +71,9 @@ func runOpt(c *console, args []string) int {
 	}
 	if o.print.Source, err = c.read(line.Files); err != nil {
 		return c.report(err, nil)
+	}
+	if o.upgrade {
+		o.print.Source = o.upgraded(o.print.Source)
 	}
 	if o.output == "" || o.output == "-" {
 		return o.processAll(c.stdout)
@@ -107,11 +111,11 @@ func (o *opt) process(out io.Writer) error {
 		src = diag.NewSource(src.Name, "")
 	}
 	file, err := asm.Parse(src, o.parse)
-	if err != nil {
-		return err
+	if err == nil {
+		err = ir.Verify(file.Module)
 	}
-	if err := ir.Verify(file.Module); err != nil {
-		return err
+	if err != nil {
+		return o.adviseUpgrade(err)
 	}
 	pipeline, printing := o.pipeline, o.print
 	printing.External = file.External

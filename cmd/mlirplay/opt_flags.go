@@ -21,8 +21,8 @@ type opt struct {
 	print    asm.PrintOptions
 	dump     dumper
 
-	output, splitMarker, joinMarker                     string
-	listPasses, dumpPipeline, runReproducer, verifyEach bool
+	output, splitMarker, joinMarker                              string
+	listPasses, dumpPipeline, runReproducer, verifyEach, upgrade bool
 }
 
 func (o *opt) setFlags(flags []passes.Flag) error {
@@ -91,6 +91,7 @@ func (o *opt) switchFor(name string) *bool {
 		"mlir-print-local-scope":     &o.print.LocalScope,
 		"mlir-print-op-generic":      &o.print.Generic,
 		"run-reproducer":             &o.runReproducer,
+		"upgrade":                    &o.upgrade,
 		"verify-each":                &o.verifyEach,
 	}[name]
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"flag"
-	"io"
 	"os"
 	"slices"
 	"strconv"
@@ -76,7 +75,6 @@ func runProgram(c *console, args []string) int {
 func parseRunLine(args []string) (*runLine, error) {
 	line := new(runLine)
 	flags := flag.NewFlagSet("run", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	flags.StringVar(&line.Entry, "e", "", "")
 	flags.StringVar(&line.Result, "entry-point-result", "", "")
 	flags.StringVar(&line.engine, "engine", "interp", "")
@@ -98,13 +96,9 @@ func parseRunLine(args []string) (*runLine, error) {
 			return nil
 		})
 	}
-	for len(args) > 0 {
-		if err := flags.Parse(args); err != nil {
-			return nil, diag.From(err).Notef(0, "'mlirplay run --help' lists the flags")
-		}
-		if args = flags.Args(); len(args) > 0 {
-			line.files, args = append(line.files, args[0]), args[1:]
-		}
+	var err error
+	if line.files, err = parseFlags(flags, args); err != nil {
+		return nil, err
 	}
 	flags.Visit(func(given *flag.Flag) { line.MakeUpArgs = line.MakeUpArgs || given.Name == "seed" })
 	return line, checkEngine(line.engine)

@@ -1,0 +1,66 @@
+package triage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"mlirplay/core/diag"
+)
+
+// verdictOf names an error's kind. What invalid input means depends on who refused it.
+func verdictOf(err error, ifInvalid Verdict) Verdict {
+	switch diag.From(err).Kind {
+	case diag.Internal:
+		return InternalError
+	case diag.Unsupported:
+		return Unsupported
+	case diag.Undefined:
+		return Undefined
+	case diag.Limit:
+		return Limit
+	}
+	return ifInvalid
+}
+
+func (j *job) finding(err error, ifInvalid Verdict, stage int) Finding {
+	located := diag.From(err)
+	found := Finding{Kind: verdictOf(err, ifInvalid), Remark: j.remark(located.Pos, located.Message), Stage: stage}
+	if stage > 0 {
+		found.Pass = j.Stages[stage].Name
+	}
+	for _, note := range located.Notes {
+		if !strings.HasPrefix(note.Message, "while running the pass") { // the summary says so
+			found.Notes = append(found.Notes, j.remark(note.Pos, note.Message))
+		}
+	}
+	return found
+}
+
+// remark turns a position in the upgraded IR into a place in the IR as it was given.
+func (j *job) remark(pos diag.Pos, message string) Remark {
+	if j.upgrade != nil {
+		pos = j.upgrade.Original(pos)
+	}
+	line, column := j.given.LineCol(pos)
+	if line == 0 {
+		return Remark{Message: message}
+	}
+	text := j.given.Line(line)
+	return Remark{message, line + j.FirstLine - 1, utf8.RuneCountInString(text[:min(column-1, len(text))]) + 1}
+}
+
+// add keeps the findings in the order of their verdicts, and then of their finding.
+func (j *job) add(found Finding) {
+	rank := func(f Finding) int { return slices.Index(verdictOrder, f.Kind) }
+	at := len(j.Findings)
+	for at > 0 && rank(j.Findings[at-1]) > rank(found) {
+		at--
+	}
+	j.Findings = slices.Insert(j.Findings, at, found)
+}
+
+func (j *job) notef(format string, args ...any) {
+	j.add(Finding{Kind: Note, Remark: Remark{Message: fmt.Sprintf(format, args...)}})
+}

@@ -1,0 +1,74 @@
+package triage
+
+import (
+	"fmt"
+
+	"mlirplay/core/diag"
+	"mlirplay/core/ir"
+)
+
+// judge decides whether a run refines an earlier one that finished, and records
+// a finding if it does not. subject names what was run.
+func (j *job) judge(before, after *outcome, subject string) (RunStatus, string) {
+	status, message := j.compare(before, after)
+	if status == NotChecked && after.err.Kind == diag.Internal {
+		j.add(j.finding(after.err, InternalError, after.stage))
+	}
+	if status == Same || status == NotChecked {
+		return status, ""
+	}
+	found := Finding{Kind: WrongResult, Stage: after.stage, Pass: j.Stages[after.stage].Name}
+	if after.err != nil {
+		found = j.finding(after.err, WrongResult, after.stage)
+		found.Kind = WrongResult
+	}
+	if found.Message = subject + " " + message; status == Close {
+		found.Kind, found.Message = Note, fmt.Sprintf("after '%s', %s", found.Pass, found.Message)
+	}
+	for _, skipped := range j.Stages[before.stage+1 : after.stage] {
+		if skipped.Status == Done {
+			found.Notes = append(found.Notes, Remark{Message: "the stage after '" + skipped.Name + "' could not be run, so that pass may be the cause"})
+		}
+	}
+	j.add(found)
+	return status, "it " + message
+}
+
+// compare describes a difference in words that go on from the function's name.
+func (j *job) compare(before, after *outcome) (RunStatus, string) {
+	switch {
+	case after.undefined():
+		return RunUndefined, "has undefined behaviour that it did not have before: " + after.err.Message
+	case !after.finished():
+		return NotChecked, ""
+	case before.err == nil && after.err != nil:
+		return Differs, "stops, where it used to finish: " + after.err.Message
+	case before.err != nil && after.err == nil:
+		return Differs, "finishes, where it used to stop: " + before.err.Message
+	case before.err != nil:
+		return Same, "" // how a failed assertion shows itself changes as it is lowered
+	}
+	return compareOutputs(before.output, after.output, func() float64 { return tolerance(j.Stages[0].module) })
+}
+
+// tolerance returns the relative difference that rounding may explain, by the
+// least precise float in a program, or 0 if that has none.
+func tolerance(module *ir.Op) float64 {
+	allowed := 0.0
+	for op := range module.PreOrder() {
+		for _, result := range op.Results() {
+			switch elem := result.Type().Elem(); {
+			case elem.IsComplex():
+				allowed = max(allowed, 1e-4)
+			case !elem.IsFloat():
+			case elem.Width() >= 32:
+				allowed = max(allowed, 1e-4)
+			case elem == ir.F16:
+				allowed = max(allowed, 1e-2)
+			default:
+				allowed = max(allowed, 1e-1)
+			}
+		}
+	}
+	return allowed
+}

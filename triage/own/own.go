@@ -1,0 +1,36 @@
+// Package own plugs mlirplay's own passes and its reference interpreter into
+// triage, for the entry points to share.
+package own
+
+import (
+	_ "mlirplay/core/dialect" // installs the dialects
+	"mlirplay/core/ir"
+	"mlirplay/passes"
+	"mlirplay/passes/all"
+	"mlirplay/triage"
+)
+
+// Engine runs our passes and our interpreter.
+var Engine = triage.Engine{Compiler: Compiler{}, Runner: Interpreter{}}
+
+// Compiler runs our passes.
+type Compiler struct{}
+
+// Plan implements triage.Compiler.
+func (Compiler) Plan(opts [][]string) ([]triage.Pass, string, error) {
+	var steps []triage.Pass
+	var pipelines []*passes.Pipeline
+	for _, flags := range opts {
+		command, err := all.Passes.ParseArgs(flags)
+		if err != nil {
+			return nil, "", err
+		}
+		pipelines = append(pipelines, command.Pipeline)
+		for _, step := range command.Pipeline.Steps() {
+			steps = append(steps, triage.Pass{Name: step.Pass.Name, Pipeline: step.Alone.String(), Run: func(module *ir.Op) (*ir.Op, error) {
+				return module, step.Alone.Run(module, passes.RunOptions{})
+			}})
+		}
+	}
+	return steps, passes.Join(pipelines...).String(), nil
+}

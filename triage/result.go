@@ -1,0 +1,163 @@
+package triage
+
+import (
+	"mlirplay/core/asm"
+	"mlirplay/core/diag"
+	"mlirplay/core/ir"
+	"mlirplay/triage/repair"
+	"mlirplay/triage/upgrade"
+)
+
+// Verdict is the kind of a finding.
+type Verdict string
+
+// The verdicts. Of several findings, the one that comes first here decides.
+const (
+	NoProgram       Verdict = "no-program"
+	InvalidInput    Verdict = "invalid-input"
+	InvalidPipeline Verdict = "invalid-pipeline"
+	UpstreamCrash   Verdict = "upstream-crash"
+	Undefined       Verdict = "undefined-behaviour"
+	WrongResult     Verdict = "wrong-result"
+	InternalError   Verdict = "internal-error"
+	Unsupported     Verdict = "unsupported"
+	Limit           Verdict = "limit"
+	OK              Verdict = "ok"
+	// Note is the kind of a finding that decides nothing.
+	Note Verdict = "note"
+)
+
+var verdictOrder = []Verdict{
+	NoProgram, InvalidInput, InvalidPipeline, UpstreamCrash, Undefined, WrongResult, InternalError, Unsupported, Limit, OK, Note,
+}
+
+// Result is the outcome of a triage. docs/reports.md describes its JSON.
+type Result struct {
+	Verdict Verdict `json:"verdict"`
+	Summary string  `json:"summary"`
+	// Line, Pass and Stage say what the verdict is about. The first two may be empty.
+	Line  int    `json:"line"`
+	Pass  string `json:"pass"`
+	Stage int    `json:"stage"`
+
+	Repairs []repair.Repair `json:"repairs"`
+	// Upgraded says that IR or Command differs from the input's.
+	Upgraded bool `json:"upgraded"`
+	// IR, Pipeline and Command are what was run, after the repairs.
+	IR       string `json:"ir"`
+	Pipeline string `json:"pipeline"`
+	Command  string `json:"command"`
+	// FirstLine is the number of IR's first line, which is not 1 after a `// -----`.
+	FirstLine int `json:"firstLine"`
+
+	Entry    string `json:"entry,omitempty"`
+	Executed bool   `json:"executed"`
+	Output   string `json:"output"`
+
+	// Findings has the deciding one first.
+	Findings []Finding `json:"findings"`
+	// Stages has the input, then one for each pass.
+	Stages []*Stage `json:"stages"`
+	// Programs and Commands describe the report's, where it has several.
+	Programs []string `json:"programs,omitempty"`
+	Commands []string `json:"commands,omitempty"`
+
+	// given is the IR before it was upgraded, in which lines and columns count.
+	given    *diag.Source
+	upgrade  *upgrade.Upgraded
+	external asm.Sections
+	// tried counts the functions that were compared on made-up values.
+	tried int
+}
+
+func newResult() *Result {
+	return &Result{FirstLine: 1, Repairs: []repair.Repair{}, Findings: []Finding{}, Stages: []*Stage{}}
+}
+
+// Remark is a message, and a place in the IR as it was given if Line is not 0.
+type Remark struct {
+	Message string `json:"message"`
+	Line    int    `json:"line,omitempty"`
+	// Column counts characters from 1.
+	Column int `json:"column,omitempty"`
+}
+
+// Finding is something that the user should know.
+type Finding struct {
+	Kind Verdict `json:"kind"`
+	Remark
+	Pass  string   `json:"pass,omitempty"`
+	Stage int      `json:"stage"`
+	Notes []Remark `json:"notes,omitempty"`
+}
+
+// Status says how a stage's pass went.
+type Status string
+
+// The statuses of a stage. Only the first two have IR.
+const (
+	Done        Status = "done"
+	Unchanged   Status = "unchanged"
+	Failed      Status = "failed"
+	PassMissing Status = "unsupported"
+	NotReached  Status = "not-reached"
+)
+
+// Stage is the program after a pass, or the input.
+type Stage struct {
+	Name     string `json:"name"`
+	Pipeline string `json:"pipeline,omitempty"`
+	Status   Status `json:"status"`
+	Ops      int    `json:"ops"`
+	Run      *Run   `json:"run,omitempty"`
+	// IR is empty until Result.Print is asked for it.
+	IR string `json:"ir,omitempty"`
+
+	// module's ops have as Loc.Origin their forerunner's number in the stage
+	// before. An unchanged stage shares that stage's module.
+	module *ir.Op
+}
+
+// RunStatus says how a stage's run compares with the last one before it.
+type RunStatus string
+
+// The statuses of a run.
+const (
+	Ran          RunStatus = "ran" // there was nothing to compare it with
+	Same         RunStatus = "same"
+	Close        RunStatus = "close" // floats differ by no more than rounding explains
+	Differs      RunStatus = "differs"
+	RunUndefined RunStatus = "undefined"
+	NotChecked   RunStatus = "not-checked"
+)
+
+// Run is what the entry function did at one stage.
+type Run struct {
+	Status  RunStatus `json:"status"`
+	Output  string    `json:"output"`
+	Message string    `json:"message,omitempty"`
+}
+
+// Print returns a stage as mlir-opt prints it, or "" if it has no IR.
+func (r *Result) Print(stage int) string {
+	if stage < 0 || stage >= len(r.Stages) || r.Stages[stage].module == nil {
+		return ""
+	}
+	s := r.Stages[stage]
+	if s.IR == "" {
+		s.IR = string(asm.Print(s.module, asm.PrintOptions{External: r.external}))
+	}
+	return s.IR
+}
+
+// LastStage returns the last stage that has IR, or -1.
+func (r *Result) LastStage() int {
+	last := len(r.Stages) - 1
+	for last >= 0 && r.Stages[last].module == nil {
+		last--
+	}
+	return last
+}
+
+// SourceLine returns the line of the IR, as it was given, that a Remark names.
+func (r *Result) SourceLine(line int) string { return r.given.Line(line - r.FirstLine + 1) }

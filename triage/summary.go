@@ -1,0 +1,114 @@
+package triage
+
+import (
+	"fmt"
+	"strings"
+
+	"mlirplay/triage/report"
+)
+
+// conclude gives the verdict and its sentence.
+func (j *job) conclude() {
+	if len(j.Findings) == 0 || j.Findings[0].Kind == Note {
+		j.Verdict, j.Summary, j.Stage = OK, j.whatWasChecked(), max(0, j.LastStage())
+		return
+	}
+	first := j.Findings[0]
+	j.Verdict, j.Line, j.Pass, j.Stage = first.Kind, first.Line, first.Pass, first.Stage
+	j.Summary = j.opening(first) + ": " + first.Message + "."
+	if strings.HasSuffix(first.Message, "?") {
+		j.Summary = strings.TrimSuffix(j.Summary, ".")
+	}
+}
+
+// opening is the part of a summary that comes before a finding's message.
+func (j *job) opening(f Finding) string {
+	at, pass := "", "'"+f.Pass+"'"
+	if f.Line > 0 {
+		at = fmt.Sprintf(" at line %d", f.Line)
+	}
+	switch f.Kind {
+	case NoProgram:
+		return "The text holds no MLIR"
+	case InvalidInput:
+		if j.upgrade != nil {
+			return "Even after upgrading, the input is not valid MLIR 22" + at
+		}
+		return "The input is not valid MLIR 22" + at
+	case InvalidPipeline:
+		if f.Pass != "" {
+			return "The pass " + pass + " refuses this input" + at
+		}
+		return "The pipeline is not valid"
+	case Undefined:
+		return "The input has undefined behaviour" + at + ", so no pass is to blame"
+	case WrongResult:
+		return "The pass " + pass + " changes what the program does" + at
+	}
+	switch {
+	case f.Pass != "":
+		return "Checking stopped at the pass " + pass + at
+	case len(j.Stages) > 0 && j.Stages[0].Run != nil:
+		return "Checking stopped while running @" + j.Entry + at
+	}
+	return "Checking stopped while reading the input" + at
+}
+
+// whatWasChecked never says that a bug is fixed: our passes are not upstream's.
+func (j *job) whatWasChecked() string {
+	passes := "The input is valid and there are no passes"
+	if n := len(j.Stages) - 1; n == 1 {
+		passes = "Our '" + j.Stages[1].Name + "' ran"
+	} else if n > 1 {
+		passes = fmt.Sprintf("Our %d passes ran", n)
+	}
+	upstream := ""
+	if report.MentionsCrash(j.input.Report) {
+		upstream = "; upstream's tools were not run, so their crash may remain"
+	} else if len(j.Stages) > 1 {
+		upstream = "; upstream's passes were not run"
+	}
+	return passes + ", " + j.whatWasRun() + upstream + "."
+}
+
+func (j *job) whatWasRun() string {
+	switch {
+	case j.SkipRun:
+		return "but the program was not run"
+	case j.tried > 0:
+		return "and with no entry function to run, " + count(j.tried, "function") + " gave the same results on made-up values"
+	case j.Entry == "":
+		return "but there is no entry function to run"
+	}
+	checked, rounded := 0, false
+	for _, stage := range j.Stages {
+		if stage.Run.Status != NotChecked {
+			checked++
+		}
+		rounded = rounded || stage.Run.Status == Close
+	}
+	did := "@" + j.Entry + " runs without undefined behaviour"
+	if j.Stages[0].Run.Message != "" {
+		did = "@" + j.Entry + " stops at a failed assertion"
+	}
+	same := " and prints the same"
+	if rounded {
+		same += ", but for rounding,"
+	}
+	switch {
+	case len(j.Stages) == 1:
+		return "and " + did
+	case checked == len(j.Stages):
+		return "and " + did + same + " at every stage"
+	case checked == 1:
+		return "and " + did + ", but no later stage could be run"
+	}
+	return fmt.Sprintf("and %s%s at the %d of %d stages that could be run", did, same, checked, len(j.Stages))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
