@@ -1,0 +1,26 @@
+import { activity, analyse, stop } from "../state/analysis.ts";
+import { Icon } from "./Icon.tsx";
+
+function duration(milliseconds: number): string {
+  return milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** Says what the engine is doing, and stops or restarts it. */
+export function RunControl() {
+  const now = activity.value;
+  const halted = now.is === "stopped" || now.is === "failed" || (now.is === "done" && now.skippedRun);
+  return (
+    <div class="run-control" data-activity={now.is}>
+      {now.is === "working" && <span class="doing">{now.doing}</span>}
+      {now.is === "done" && <span>{duration(now.milliseconds)}</span>}
+      <button
+        type="button"
+        disabled={!halted && now.is !== "working"}
+        onClick={halted ? () => analyse() : stop}
+      >
+        <Icon name={halted ? "play" : "stop"} />
+        {halted ? "Run" : "Stop"}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { useEffect, useRef } from "preact/hooks";
+import { result, stageIndex } from "../state/analysis.ts";
+import { chosenStage } from "../state/document.ts";
+import { Icon } from "./Icon.tsx";
+import { statusOf } from "./stageStatus.ts";
+
+function stageAfterKey(key: string, current: number, count: number): number | undefined {
+  const moves: Record<string, number> = {
+    ArrowUp: current - 1,
+    ArrowLeft: current - 1,
+    ArrowDown: current + 1,
+    ArrowRight: current + 1,
+    Home: 0,
+    End: count - 1,
+  };
+  return moves[key];
+}
+
+function select(stage: number): void {
+  chosenStage.value = stage;
+}
+
+export function StageList() {
+  const list = useRef<HTMLDivElement>(null);
+  const stages = result.value?.stages ?? [];
+  const current = stageIndex.value;
+
+  useEffect(() => {
+    const box = list.current;
+    const tab = box?.children[current];
+    if (!box || !(tab instanceof HTMLElement)) return;
+    // Unlike scrollIntoView, this leaves the page where it is.
+    box.scrollTo(
+      tab.offsetLeft - (box.clientWidth - tab.clientWidth) / 2,
+      tab.offsetTop - box.clientHeight / 2,
+    );
+    if (box.contains(document.activeElement)) tab.focus();
+  }, [current, stages.length]);
+
+  const step = (event: KeyboardEvent) => {
+    const next = stageAfterKey(event.key, current, stages.length);
+    if (next === undefined || event.altKey) return;
+    event.preventDefault();
+    if (stages[next]) select(next);
+  };
+
+  return (
+    <nav class="stages" aria-label="Stages">
+      <h2>Stages</h2>
+      <div ref={list} role="tablist" aria-label="Stages" aria-orientation="vertical" onKeyDown={step}>
+        {stages.map((stage, i) => {
+          const { words, tone, icon } = statusOf(stage);
+          return (
+            <button
+              key={i}
+              type="button"
+              role="tab"
+              class={`${tone} ${stage.status}`}
+              title={stage.pipeline}
+              aria-selected={i === current}
+              tabIndex={i === current ? 0 : -1}
+              onClick={() => select(i)}
+            >
+              <span class="badge">
+                <Icon name={icon} />
+              </span>
+              <span class="name">{stage.name}</span>
+              <span class="status">{words}</span>
+            </button>
+          );
+        })}
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,90 @@
+import { downloaded } from "../engine/download.ts";
+import type { Result, Verdict } from "../engine/protocol.ts";
+import { type Activity, activity, result } from "../state/analysis.ts";
+import { sentence } from "../state/notice.ts";
+import { Icon, type IconName } from "./Icon.tsx";
+import { LineLink } from "./LineLink.tsx";
+import { RunControl } from "./RunControl.tsx";
+
+type Tone = "good" | "bad" | "warn" | "plain";
+
+const icons: Record<Tone, IconName> = { good: "check", bad: "cross", warn: "alert", plain: "dash" };
+
+const headings: Record<Verdict, [string, Tone]> = {
+  ok: ["Nothing found", "good"],
+  "no-program": ["No program", "plain"],
+  "invalid-input": ["Invalid input", "bad"],
+  "invalid-pipeline": ["Invalid pipeline", "bad"],
+  "upstream-crash": ["Upstream crash", "bad"],
+  "undefined-behaviour": ["Undefined behaviour", "bad"],
+  "wrong-result": ["Wrong result", "bad"],
+  "internal-error": ["A bug in mlirplay", "warn"],
+  unsupported: ["Unsupported", "warn"],
+  limit: ["Limit reached", "warn"],
+};
+
+function describe(now: Activity, shown?: Result): [heading: string, tone: Tone, text: string] {
+  if (shown) return [...headings[shown.verdict], shown.summary];
+  switch (now.is) {
+    case "failed":
+      return now.isOurBug
+        ? [
+            "A bug in mlirplay",
+            "warn",
+            `The engine crashed: ${now.error.message}. Your text is intact, and Share gives a link that reproduces this.`,
+          ]
+        : ["Could not start", "warn", sentence(now.error.message)];
+    case "stopped":
+      return ["Stopped", "plain", "Nothing was checked. Edit the input, or run it again."];
+    case "loading":
+      return [
+        "Loading the engine",
+        "plain",
+        "It is downloaded once, and nothing that you paste leaves this browser.",
+      ];
+    default:
+      return ["Working", "plain", "The passes and the program are running."];
+  }
+}
+
+/** What the summary leaves out: advice, and the lesser findings. */
+function Details({ findings, verdict }: Result) {
+  const advice = verdict === "ok" ? [] : (findings[0]?.notes ?? []).filter((note) => !note.line);
+  const remarks = [...advice, ...findings.slice(verdict === "ok" ? 0 : 1)];
+  if (remarks.length === 0) return null;
+  return (
+    <ul>
+      {remarks.map(({ message, line }) => (
+        <li key={message}>
+          {sentence(message)} <LineLink line={line} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Download() {
+  return <progress aria-label="Download of the engine" value={downloaded.value} />;
+}
+
+export function VerdictBar() {
+  const shown = result.value;
+  const [heading, tone, text] = describe(activity.value, shown);
+  return (
+    <section class={`verdict ${tone}`} aria-label="Verdict" data-verdict={shown?.verdict}>
+      <span class="badge">
+        <Icon name={icons[tone]} />
+      </span>
+      <div class="words">
+        <div role="status">
+          <h2>
+            {heading} <LineLink line={shown?.line} />
+          </h2>
+          <p>{text}</p>
+        </div>
+        {shown && <Details {...shown} />}
+      </div>
+      {activity.value.is === "loading" ? <Download /> : <RunControl />}
+    </section>
+  );
+}

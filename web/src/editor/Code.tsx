@@ -1,0 +1,57 @@
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import type { RefObject } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { theme } from "./theme.ts";
+
+interface Props {
+  label: string;
+  text: string;
+  /** Keep its identity stable: a new value reconfigures the editor. */
+  extensions: Extension;
+  readOnly?: boolean;
+  viewRef?: RefObject<EditorView | undefined>;
+}
+
+/** A CodeMirror editor that follows `text`. */
+export function Code({ label, text, extensions, readOnly = false, viewRef }: Props) {
+  const host = useRef<HTMLDivElement>(null);
+  const ownRef = useRef<EditorView | undefined>(undefined);
+  const view = viewRef ?? ownRef;
+  const compartment = useMemo(() => new Compartment(), []);
+
+  useLayoutEffect(() => {
+    // In a shadow root CodeMirror adopts its style sheets. Elsewhere it writes
+    // <style> tags, which the Content-Security-Policy forbids.
+    const root = (host.current as HTMLDivElement).attachShadow({ mode: "open" });
+    const created = new EditorView({
+      root,
+      parent: root,
+      extensions: [
+        theme,
+        search({ top: true }),
+        highlightSelectionMatches(),
+        keymap.of(searchKeymap),
+        EditorState.readOnly.of(readOnly),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        compartment.of([]),
+      ],
+    });
+    view.current = created;
+    return () => created.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    const { state, dispatch } = view.current as EditorView;
+    const differs = state.doc.length !== text.length || state.doc.toString() !== text;
+    if (!differs && compartment.get(state) === extensions) return;
+    dispatch({
+      changes: differs ? { from: 0, to: state.doc.length, insert: text } : [],
+      effects: compartment.reconfigure(extensions),
+      annotations: Transaction.remote.of(true),
+    });
+  }, [text, extensions]);
+
+  return <div class="code" ref={host} />;
+}

@@ -1,0 +1,53 @@
+import { engineModule } from "./download.ts";
+import type { Calls, Reply, Request } from "./protocol.ts";
+
+/** The call was given up on purpose. */
+export class Stopped extends Error {}
+
+/** The engine died, which is a bug of ours. */
+export class Crash extends Error {}
+
+interface Waiter {
+  resolve(value: unknown): void;
+  reject(error: Error): void;
+}
+
+/** An instance of the engine in a worker, which starts on demand and answers calls in order. */
+export class Thread {
+  onProgress: (text: string) => void = () => {};
+  #worker: Worker | undefined;
+  #waiting: Waiter[] = [];
+
+  async call<Name extends keyof Calls>(call: Name, args: Parameters<Calls[Name]>[0]) {
+    const module = await engineModule();
+    this.#worker ??= this.#spawn(module);
+    this.#worker.postMessage({ call, args: JSON.stringify(args) } satisfies Request);
+    return new Promise<ReturnType<Calls[Name]>>((resolve, reject) => this.#waiting.push({ resolve, reject }));
+  }
+
+  /** Kills the worker. The next call starts another from the module, which stays compiled. */
+  stop(reason: Error = new Stopped()): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const waiter of this.#waiting.splice(0)) waiter.reject(reason);
+  }
+
+  #spawn(module: WebAssembly.Module): Worker {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onerror = (event) => this.stop(new Crash(event.message ?? "its worker did not start"));
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if ("progress" in data) this.onProgress(data.progress);
+      else if ("crash" in data) this.stop(new Crash(data.crash));
+      else if ("refusal" in data) this.#waiting.shift()?.reject(new Error(data.refusal));
+      else this.#waiting.shift()?.resolve(data.value);
+    };
+    worker.postMessage(module satisfies Request);
+    return worker;
+  }
+}
+
+/** Runs triage, which may take long and be killed. */
+export const analyst = new Thread();
+
+/** Reads reports and links, and so answers at once while the analyst is busy. */
+export const clerk = new Thread();

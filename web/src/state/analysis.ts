@@ -1,0 +1,110 @@
+// Keeps the verdict and the stage on show up to date with the document.
+import { batch, computed, effect, signal } from "@preact/signals";
+import { engineModule } from "../engine/download.ts";
+import type { Input, Result } from "../engine/protocol.ts";
+import { analyst, Crash, Stopped } from "../engine/thread.ts";
+import { chosenStage, currentState, input, replace, view } from "./document.ts";
+import { reportingErrors } from "./notice.ts";
+
+const typingPause = 120;
+
+export type Activity =
+  | { is: "loading" }
+  | { is: "working"; doing: string; skipsRun: boolean }
+  | { is: "done"; milliseconds: number; skippedRun: boolean }
+  | { is: "stopped" }
+  | { is: "failed"; error: Error; isOurBug: boolean };
+
+export const activity = signal<Activity>({ is: "loading" });
+
+/** The last result, with the input that it is about. */
+export const analysis = signal<{ input: Input; result: Result }>();
+
+export const result = computed(() => analysis.value?.result);
+
+export const stageIndex = computed(() => {
+  const chosen = chosenStage.value;
+  return chosen !== undefined && result.value?.stages[chosen] ? chosen : (result.value?.stage ?? 0);
+});
+
+/** The IR of the stage on show and, for a diff, of the one before. */
+export const stageText = signal<{ stage: number; text: string; before?: string }>();
+
+/** Counts analyses, so that one which was overtaken can tell. */
+let generation = 0;
+
+function fail(error: Error): void {
+  if (error instanceof Stopped) return;
+  batch(() => {
+    activity.value = { is: "failed", error, isOurBug: error instanceof Crash };
+    analysis.value = undefined;
+  });
+}
+
+export async function analyse({ skipRun } = { skipRun: false }): Promise<void> {
+  const subject = input.value;
+  const mine = ++generation;
+  try {
+    await engineModule();
+    if (!subject || mine !== generation) return;
+    if (activity.value.is === "working") analyst.stop();
+    activity.value = { is: "working", doing: "Reading the IR", skipsRun: skipRun };
+    const start = performance.now();
+    const result = await analyst.call("triage", { ...subject, skipRun });
+    batch(() => {
+      analysis.value = { input: subject, result };
+      activity.value = { is: "done", milliseconds: performance.now() - start, skippedRun: skipRun };
+    });
+  } catch (error) {
+    fail(error as Error);
+  }
+}
+
+/** Stops the engine. It is usually the program that does not end, so the passes get another try without it. */
+export function stop(): void {
+  const was = activity.value;
+  analyst.stop();
+  batch(() => {
+    activity.value = { is: "stopped" };
+    analysis.value = undefined;
+  });
+  if (was.is === "working" && !was.skipsRun) void analyse({ skipRun: true });
+}
+
+async function showStage(stage: number, withBefore: boolean, isWanted: () => boolean): Promise<void> {
+  try {
+    const [text, before] = await Promise.all([
+      analyst.call("stage", { stage }),
+      withBefore ? analyst.call("stage", { stage: stage - 1 }) : undefined,
+    ]);
+    if (isWanted()) stageText.value = { stage, text, before };
+  } catch (error) {
+    fail(error as Error);
+  }
+}
+
+export function watchDocument(): void {
+  analyst.onProgress = (doing) => {
+    if (activity.value.is === "working") activity.value = { ...activity.value, doing };
+  };
+  effect(() => {
+    const timer = setTimeout(analyse, input.value && analysis.peek() ? typingPause : 0);
+    return () => clearTimeout(timer);
+  });
+  effect(() => {
+    let wanted = true;
+    const stage = stageIndex.value;
+    if (!result.value) stageText.value = undefined;
+    else if (activity.value.is === "done")
+      void showStage(stage, view.value === "diff" && stage > 0, () => wanted);
+    return () => {
+      wanted = false;
+    };
+  });
+}
+
+/** Writes the repairs into the editors. */
+export const applyRepairs = reportingErrors(async () => {
+  const { ir, pipeline } = await analyst.call("repaired", {});
+  replace({ ...currentState(), ir, pipeline }, "The editors now hold MLIR 22.");
+});

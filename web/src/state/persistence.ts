@@ -1,0 +1,87 @@
+// The draft, which survives a reload, and permalinks.
+import { effect } from "@preact/signals";
+import type { State } from "../engine/protocol.ts";
+import { clerk } from "../engine/thread.ts";
+import { firstExample } from "../examples.ts";
+import { currentState, input, load } from "./document.ts";
+import { notify, reportingErrors } from "./notice.ts";
+
+/** A later format takes a new key, and goes on reading this one. */
+const draftKey = "mlirplay.draft.v1";
+const saveDelay = 300;
+
+/** Some mailers and chat programs cut links that are longer. */
+const longLink = 8000;
+
+/** The input that the address bar's link holds. The draft is left alone until that is edited. */
+let linked: typeof input.value;
+
+function readDraft(): State | undefined {
+  try {
+    const draft: State | null = JSON.parse(localStorage.getItem(draftKey) ?? "null");
+    return typeof draft?.ir === "string" && typeof draft.pipeline === "string" ? draft : undefined;
+  } catch {
+    return undefined; // storage is switched off, or holds something else
+  }
+}
+
+function saveDraft(): void {
+  if (!input.value || input.value === linked) return;
+  try {
+    localStorage.setItem(draftKey, JSON.stringify(currentState()));
+  } catch {
+    notify("The browser would not keep this draft. Use Share to keep it as a link.");
+  }
+}
+
+const openLink = reportingErrors(async () => {
+  try {
+    const state = await clerk.call("decode", { link: location.hash });
+    saveDraft();
+    load(state);
+  } finally {
+    if (!input.value) load(readDraft() ?? firstExample);
+    linked = input.value;
+  }
+});
+
+/** Opens the link in the address bar, or else the draft, and saves changes from then on. */
+export function restore(): void {
+  if (location.hash) void openLink();
+  else load(readDraft() ?? firstExample);
+  addEventListener("hashchange", () => location.hash && openLink());
+
+  let timer: number | undefined;
+  const flush = () => {
+    if (timer === undefined) return;
+    clearTimeout(timer);
+    timer = undefined;
+    saveDraft();
+    if (location.hash && input.value && input.value !== linked)
+      history.replaceState(null, "", location.pathname);
+  };
+  effect(() => {
+    currentState();
+    clearTimeout(timer);
+    timer = window.setTimeout(flush, saveDelay);
+  });
+  addEventListener("pagehide", flush);
+}
+
+/** Puts a link to the present state in the address bar and on the clipboard. */
+export const share = reportingErrors(async () => {
+  const shared = input.value;
+  const fragment = await clerk.call("encode", currentState());
+  saveDraft();
+  linked = shared;
+  history.replaceState(null, "", `#${fragment}`);
+  const { length } = location.href;
+  const warning =
+    length > longLink ? ` It has ${length.toLocaleString("en")} characters, which some sites cut.` : "";
+  try {
+    await navigator.clipboard.writeText(location.href);
+    notify(`Link copied. It holds everything, and never expires.${warning}`);
+  } catch {
+    notify(`The link is in the address bar.${warning}`);
+  }
+});

@@ -1,0 +1,79 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect } from "@playwright/test";
+import { test } from "./playground.ts";
+
+const endless = "func.func @main() {\n  cf.br ^again\n^again:\n  cf.br ^again\n}\n";
+
+test("opens on an example that runs at every stage", async ({ playground, page }) => {
+  await playground.expectVerdict("ok", "prints the same at every stage");
+  await expect(page.locator(".cm-deletedChunk").first()).toContainText("tosa.add");
+  await expect(page.locator(".cm-changedLine").filter({ hasText: "linalg.generic" }).first()).toBeVisible();
+  await playground.stages.nth(1).focus();
+  await page.keyboard.press("End");
+  await expect(playground.stages.last()).toBeFocused();
+  await expect(playground.editor("Stage IR")).toContainText("llvm.func");
+  await expect(playground.region("Output")).toContainText(/6,\s+12,\s+18/);
+});
+
+test("every example gives the verdict that it is there to show", async ({ playground, page }) => {
+  for (const [label, verdict, says] of [
+    ["A bug report in old syntax", "undefined-behaviour", "shift"],
+    ["A loop that overruns its buffer", "undefined-behaviour", "memref.store"],
+    ["Folding and common subexpressions", "ok", "made-up values"],
+    ["TOSA down to LLVM", "ok", "every stage"],
+  ] as const) {
+    await page.getByLabel("Examples").selectOption({ label });
+    await playground.expectVerdict(verdict, says);
+  }
+});
+
+test("updates while typing, and shows the error in place", async ({ playground, page }) => {
+  await playground.editor("IR").focus();
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.type("arith.adi");
+  await playground.expectVerdict("invalid-input", "arith.addi");
+  await expect(page.locator(".cm-faultLine")).toHaveText("arith.adi");
+  await expect(page.locator(".cm-remark-fault")).toContainText("arith.addi");
+});
+
+test("Stop ends an endless program, and leaves the stages to look at", async ({ playground }) => {
+  await playground.retype("Passes", "--cse");
+  await playground.retype("IR", endless);
+  await expect(playground.verdict).toContainText("Running @main, stage 1 of 2");
+  await playground.button("Stop").click();
+  await playground.expectVerdict("ok", "the program was not run");
+  await expect(playground.editor("Stage IR")).toContainText("cf.br");
+
+  await playground.button("Run").click();
+  await expect(playground.verdict).toContainText("Running @main");
+  await playground.retype("IR", "func.func @main() {\n  return\n}\n");
+  await playground.expectVerdict("ok", "without undefined behaviour");
+});
+
+test("survives a crash of the engine with the text intact", async ({ playground, page }) => {
+  await page.workers()[0]?.evaluate(() => Object.assign(self, { mlirplay: () => undefined }));
+  await playground.retype("Passes", "--cse");
+  await expect(playground.verdict).toContainText("The engine crashed");
+  await playground.button("Run").click();
+  await playground.expectVerdict("ok", "'cse'");
+});
+
+test("keeps the draft across a reload", async ({ playground, page }) => {
+  await playground.retype("Passes", "--canonicalize");
+  await page.reload();
+  await playground.expectVerdict("ok", "'canonicalize'");
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`passes axe's checks in ${colorScheme}, and fits a phone`, async ({ playground, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await expect(playground.editor("Stage IR")).toBeVisible();
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+    await page.getByLabel("Examples").selectOption({ label: "A bug report in old syntax" });
+    await playground.expectVerdict("undefined-behaviour", "shift");
+    await page.setViewportSize({ width: 360, height: 740 });
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
+}

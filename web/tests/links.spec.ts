@@ -1,0 +1,38 @@
+import { expect } from "@playwright/test";
+import { plainHost } from "./hosts.ts";
+import { Playground, test } from "./playground.ts";
+
+test("a link that was cut short says so", async ({ playground, browser }) => {
+  const stranger = await Playground.inNewContext(browser, (await playground.share()).slice(0, -9));
+  await expect(stranger.page.getByRole("alert")).toContainText("This link is damaged or was cut short");
+  await stranger.page.close();
+});
+
+test("following a link leaves the draft alone", async ({ playground, page, host }) => {
+  const link = await playground.share();
+  await playground.retype("Passes", "--cse");
+  await expect(page).toHaveURL(host.url);
+  await page.goto(link);
+  await playground.expectVerdict("ok", "passes ran");
+  await page.goto(host.url);
+  await playground.expectVerdict("ok", "'cse'");
+});
+
+test("a version 1 draft opens", async ({ playground, page }) => {
+  const draft = `{"ir":"module @kept {}","pipeline":"--cse","stage":0,"view":"diff"}`;
+  await page.addInitScript((draft) => localStorage.setItem("mlirplay.draft.v1", draft), draft);
+  await page.reload();
+  await expect(playground.editor("Stage IR")).toContainText("module @kept");
+});
+
+test("works below a path on a plain file host, with a small download", async ({ page }) => {
+  const host = await plainHost();
+  const fetched: string[] = [];
+  page.on("request", (request) => request.method() === "GET" && fetched.push(request.url()));
+  const playground = new Playground(page);
+  await playground.visit(host.url);
+  await playground.expectVerdict("ok", "every stage");
+  expect(fetched.filter((url) => url.includes("engine"))).toEqual([expect.stringMatching(/\.bin$/)]);
+  expect(playground.faults).toEqual([]);
+  host.close();
+});
