@@ -61,6 +61,14 @@ func fold(kind Kind, lhs, rhs *Expr) *Expr {
 
 // Add returns lhs + rhs.
 func Add(lhs, rhs *Expr) *Expr {
+	if sum := simplerSum(lhs, rhs); sum != nil {
+		return sum
+	}
+	return commutativeNode(KindAdd, lhs, rhs)
+}
+
+// simplerSum returns nil if no rule applies.
+func simplerSum(lhs, rhs *Expr) *Expr {
 	switch {
 	case lhs.Kind == KindConst && rhs.Kind == KindConst:
 		return fold(KindAdd, lhs, rhs)
@@ -78,15 +86,15 @@ func Add(lhs, rhs *Expr) *Expr {
 	if lhs.byConst(KindAdd) {
 		return Add(Add(lhs.LHS, rhs), lhs.RHS)
 	}
-	if quotient := subtractedQuotient(rhs); quotient != nil {
-		if quotient.LHS.Equal(lhs) {
-			return Mod(lhs, quotient.RHS)
-		}
-		if lhs.Kind == KindAdd && quotient.LHS.Equal(lhs.RHS) && quotient.RHS.Kind == KindConst {
-			return Add(lhs.LHS, Mod(lhs.RHS, quotient.RHS))
+	if quotient := subtractedQuotient(rhs); quotient != nil && quotient.LHS.Equal(lhs) {
+		return Mod(lhs, quotient.RHS)
+	}
+	if lhs.Kind == KindAdd && rhs.Kind == KindMul && rhs.LHS.Kind == KindFloorDiv {
+		if tail := simplerSum(lhs.RHS, rhs); tail != nil {
+			return Add(lhs.LHS, tail)
 		}
 	}
-	return commutativeNode(KindAdd, lhs, rhs)
+	return nil
 }
 
 // subtractedQuotient returns `x floordiv y` if e is -(x floordiv y) * y.
