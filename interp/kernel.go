@@ -86,7 +86,7 @@ func (m *Machine) Broken(k *Kernel, fault *Fault, operands *[3]Value, element []
 	}
 	err := m.UndefinedAt(fault.Rule, element, "%s %s", lead, prose(shown))
 	if f := m.top; f.Site.elementwise {
-		suspects := f.Site.Op.Operands()
+		suspects := f.Site.Op.Operands()[:min(len(k.operands), len(f.Site.In))]
 		if k.Divides {
 			suspects = suspects[1:2]
 		}

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"cmp"
-	"io"
 
 	"mlirplay/core/diag"
 )
@@ -45,23 +44,6 @@ func (m *Machine) outOfSteps() { panic(exceeded(m.limits.Steps, "steps", "max-st
 
 // Steps returns how many steps the run has taken.
 func (m *Machine) Steps() int64 { return m.limits.Steps - m.stepsLeft }
-
-// Print writes to the program's output.
-func (m *Machine) Print(text []byte) { m.write(m.output, text) }
-
-// Log writes to the program's standard error.
-func (m *Machine) Log(text string) { m.write(m.log, []byte(text)) }
-
-func (m *Machine) write(to io.Writer, text []byte) {
-	room := m.limits.Output - m.printed
-	m.printed += int64(len(text))
-	if _, err := to.Write(text[:min(int64(len(text)), room)]); err != nil {
-		panic(diag.From(err))
-	}
-	if m.printed > m.limits.Output {
-		panic(exceeded(m.limits.Output, "bytes of output", "max-output"))
-	}
-}
 
 // reserve counts bytes against the limit. Nothing is given back when memory is
 // freed or a tensor dies; what is live is counted afresh when the limit is near.

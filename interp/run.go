@@ -53,14 +53,17 @@ type Result struct {
 
 // Machine is the state of one run.
 type Machine struct {
-	language    *Language
-	symbols     ir.Symbols
-	functions   map[*ir.Op]*function
-	layouts     map[*ir.Type]*Layout
-	taints      map[Taint]*Taint
-	globals     map[*ir.Op]*Value
-	observe     func(*ir.Value, Datum)
+	language  *Language
+	symbols   ir.Symbols
+	functions map[*ir.Op]*function
+	layouts   map[*ir.Type]*Layout
+	taints    map[Taint]*Taint
+	globals   map[*ir.Op]*Value
+	observe   func(*ir.Value, Datum)
+
 	output, log io.Writer
+	holdsBack   bool // see stdioBuffer
+	pending     []byte
 
 	top         *Frame
 	allocations []*Buffer
@@ -86,15 +89,14 @@ func (l *Language) Run(module *ir.Op, options Options) (result Result, err error
 		return result, err
 	}
 	m.top = &Frame{Machine: m, Site: &Site{Op: entry}}
-	if err = attempt(func() { m.runEntry(entry, &options, &result) }); err != nil {
-		if stop := diag.From(err); stop != exited {
-			err = m.locate(stop)
-		} else {
-			err = nil
-		}
-	}
+	m.holdsBack = options.Result != "" && options.Result != "void"
+	err = attempt(func() { m.runEntry(entry, &options, &result) })
+	flushed := attempt(m.Flush)
 	result.Steps = m.Steps()
-	return result, err
+	if err == nil || diag.From(err) == exited {
+		return result, flushed
+	}
+	return result, m.locate(diag.From(err))
 }
 
 // IsObserved reports whether Options.Observe is set.
@@ -178,8 +180,9 @@ func (m *Machine) printResults(kind string, results []Datum) {
 		panic(diag.Errorf(0, "the entry function should return one %s, but returns (%s)",
 			kind, strings.Join(ir.Each(results, func(d Datum) string { return d.Type.String() }), ", ")))
 	case kind == "f32":
-		m.Print([]byte(strings.ToLower(strconv.FormatFloat(results[0].Float64(ir.F32), 'e', 6, 64)) + "\n"))
+		text := strconv.FormatFloat(results[0].Float64(ir.F32), 'e', 6, 64)
+		m.write(m.output, []byte(strings.NewReplacer("NaN", "nan", "+Inf", "INF", "Inf", "INF").Replace(text)+"\n"))
 	default:
-		m.Print([]byte(results[0].String() + "\n"))
+		m.write(m.output, []byte(results[0].String()+"\n"))
 	}
 }

@@ -43,6 +43,7 @@ func memRefFunction(name string) function {
 		c.Expose("print of", a.Value())
 		c.Print([]byte(title + describe(a) + " data = \n"))
 		printData(c, a)
+		c.Flush()
 	})
 }
 

@@ -37,7 +37,7 @@ func AppendNumber(text []byte, t *ir.Type, v interp.Value) []byte {
 		text = AppendNumber(append(text, '('), t.Part(), interp.Number(bits.Trunc(width)))
 		return append(AppendNumber(append(text, ','), t.Part(), interp.Number(bits.LShr(width).Trunc(width))), ')')
 	case t.IsIntOrIndex():
-		return v.Number(t.Width()).AppendText(text, t != ir.I1 && t != ir.Index && t.Sign() != ir.Unsigned)
+		return v.Number(t.Width()).AppendText(text, t.Width() > 1 && t != ir.Index && t.Sign() != ir.Unsigned)
 	}
 	panic(interp.Unsupported("printing %v", t))
 }
@@ -106,7 +106,7 @@ func printing(name string) function {
 	case "printf":
 		return printf
 	case "fflush":
-		return does(func(*call) {})
+		return does(func(c *call) { c.Flush() })
 	}
 	return nil
 }
