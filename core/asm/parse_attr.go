@@ -94,7 +94,7 @@ func (p *Parser) keywordAttr(t *ir.Type) *ir.Attr {
 	case "dense":
 		return p.dense(pos, t)
 	case "dense_resource":
-		return p.denseResource(t)
+		return p.denseResource(pos, t)
 	case "sparse":
 		return p.sparse(pos, t)
 	case "distinct":
@@ -181,6 +181,9 @@ func (p *Parser) denseArray() *ir.Attr {
 	if !p.Peek(">") {
 		p.Expect(":")
 		p.Commas(func() {
+			if elem == ir.I1 && !p.atBool() {
+				p.ExpectedHere("'true' or 'false'")
+			}
 			bits := p.bitsOf(p.literal(), elem)
 			if elem == ir.I1 || elem.IsFloat() || elem.Sign() == ir.Unsigned {
 				values = append(values, int64(bits.Uint64()))

@@ -14,7 +14,7 @@ import (
 
 // afterLiteral returns the type that follows the '>' that ends a literal, and
 // the place after it. It leaves the parser where it was.
-func (p *Parser) afterLiteral(t *ir.Type) (*ir.Type, Mark) {
+func (p *Parser) afterLiteral(pos diag.Pos, t *ir.Type) (*ir.Type, Mark) {
 	start := p.at
 	i := p.at.start
 	if p.at.tok.Kind == TokString {
@@ -35,29 +35,29 @@ func (p *Parser) afterLiteral(t *ir.Type) (*ir.Type, Mark) {
 	}
 	p.lexFrom(i)
 	p.Expect(">")
-	t = p.elementsType(t)
+	t = p.elementsType(pos, t)
 	if !t.IsStatic() {
-		p.Failf("the type of these elements needs a static shape, but is %v", t)
+		p.FailAt(pos, "the type of these elements needs a static shape, but is %v", t)
 	}
 	end := p.at
 	p.at = start
 	return t, end
 }
 
-func (p *Parser) elementsType(t *ir.Type) *ir.Type {
+func (p *Parser) elementsType(pos diag.Pos, t *ir.Type) *ir.Type {
 	if t == nil {
 		p.Expect(":")
 		t = p.Type()
 	}
 	if !t.IsShaped() {
-		p.FailAt(p.gap(), "elements need a tensor, vector or memref type, but have %v", t)
+		p.FailAt(pos, "elements need a tensor, vector or memref type, but have %v", t)
 	}
 	return t
 }
 
 func (p *Parser) dense(pos diag.Pos, t *ir.Type) *ir.Attr {
 	p.Expect("<")
-	t, end := p.afterLiteral(t)
+	t, end := p.afterLiteral(pos, t)
 	attr := p.elements(t.Elem()).as(pos, t)
 	p.Expect(">")
 	p.at = end
@@ -208,7 +208,7 @@ func (p *Parser) hexString() []byte {
 
 func (p *Parser) sparse(pos diag.Pos, t *ir.Type) *ir.Attr {
 	p.Expect("<")
-	t, end := p.afterLiteral(t)
+	t, end := p.afterLiteral(pos, t)
 	rank := int64(t.Rank())
 	indexType, valueType := ir.Tensor([]int64{0, rank}, ir.I64), ir.Tensor([]int64{0}, t.Elem())
 	indices := p.elements(ir.I64)
@@ -240,9 +240,9 @@ func (p *Parser) sparse(pos diag.Pos, t *ir.Type) *ir.Attr {
 	return attr
 }
 
-func (p *Parser) denseResource(t *ir.Type) *ir.Attr {
+func (p *Parser) denseResource(pos diag.Pos, t *ir.Type) *ir.Attr {
 	p.Expect("<")
 	resource := p.resource(p.KeywordOrString())
 	p.Expect(">")
-	return ir.DenseResource(p.elementsType(t), resource)
+	return ir.DenseResource(p.elementsType(pos, t), resource)
 }

@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"cmp"
 	"maps"
 	"strings"
 
@@ -88,7 +87,7 @@ func (p *Parser) file(name string) *File {
 		only.Detach()
 		file.Module = only
 	} else {
-		s := ir.State{Def: cmp.Or(ir.LookupOp(moduleName), ir.UndefinedOp(moduleName)), Loc: ir.Loc{Attr: ir.FileLoc(name, 0, 0)}}
+		s := ir.State{Def: ir.MustOp(moduleName), Loc: ir.Loc{Attr: ir.FileLoc(name, 0, 0)}}
 		s.AddRegion().Append(body)
 		file.Module = ir.NewOp(&s)
 	}
