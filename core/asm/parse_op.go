@@ -280,7 +280,7 @@ func (p *Parser) properties(s *ir.State) {
 	} else {
 		p.FailAt(s.Loc.Pos, "'%s' needs a dictionary as its properties, but has %v", s.Def.Name, attr)
 	}
-	renameSegments(s)
+	acceptOlderSpellings(s)
 	s.Attrs = slices.DeleteFunc(s.Attrs, func(attr ir.Named) bool { return s.Def.PropIndex(attr.Name) < 0 })
 }
 
@@ -292,17 +292,24 @@ func (p *Parser) genericAttrs(s *ir.State) {
 	props := len(s.Attrs)
 	s.Attrs = p.entries(s.Attrs)
 	s.Attrs = append(s.Attrs, s.Attrs[:props]...)
-	renameSegments(s)
+	acceptOlderSpellings(s)
 }
 
-// renameSegments accepts the older names of the segment sizes, as MLIR 22 does.
-func renameSegments(s *ir.State) {
+// acceptOlderSpellings takes what MLIR 22 still does: the old names of segment
+// sizes, and flags as a dialect attribute where the op now keeps their number.
+func acceptOlderSpellings(s *ir.State) {
 	for i := range s.Attrs {
-		switch name := &s.Attrs[i].Name; {
-		case *name == "operand_segment_sizes" && s.Def.Traits&ir.SizedOperands != 0:
-			*name = ir.OperandSegments
-		case *name == "result_segment_sizes" && s.Def.Traits&ir.SizedResults != 0:
-			*name = ir.ResultSegments
+		switch attr := &s.Attrs[i]; {
+		case attr.Name == "operand_segment_sizes" && s.Def.Traits&ir.SizedOperands != 0:
+			attr.Name = ir.OperandSegments
+		case attr.Name == "result_segment_sizes" && s.Def.Traits&ir.SizedResults != 0:
+			attr.Name = ir.ResultSegments
+		case attr.Value.Kind() == ir.DialectAttr && s.Def.PropIndex(attr.Name) >= 0:
+			prop, params := &s.Def.Props[s.Def.PropIndex(attr.Name)], attr.Value.Def().Params
+			if prop.Enum != nil && prop.Wrapper == nil && len(params) == 1 && params[0].Enum != nil &&
+				slices.Equal(prop.Enum.Cases, params[0].Enum.Cases) {
+				attr.Value = prop.Wrap(attr.Value.EnumValue())
+			}
 		}
 	}
 }
@@ -314,7 +321,7 @@ func (p *Parser) AttrDict(s *ir.State) {
 	}
 	before := len(s.Attrs)
 	s.Attrs = p.entries(s.Attrs)
-	renameSegments(s)
+	acceptOlderSpellings(s)
 	for _, attr := range s.Attrs[:before] {
 		if attr.Value != nil && slices.ContainsFunc(s.Attrs[before:], func(a ir.Named) bool { return a.Name == attr.Name }) {
 			p.FailAt(s.Loc.Pos, "'%s' is given the attribute '%s' twice", s.Def.Name, attr.Name)

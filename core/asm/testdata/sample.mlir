@@ -12,10 +12,12 @@ module @outer attributes {gpu.container_module, dlti.dl_spec = #dlti.dl_spec<ind
   } : () -> (vector<[4]x2xf8E4M3FN>, !view, tensor<*xindex>) loc(#later)
   "demo.regions"(%a#1) <{key = 1 : i8}> ({
   ^entry(%x: i32 loc(#where)):
-    "demo.use"(%late) : (f32) -> ()
     "demo.br"()[^next, ^next] : () -> () loc(callsite(#where at fused<"why">["a", "b"]))
+  ^last:
+    "demo.use"(%late) : (f32) -> ()
   ^next:
     %late = "demo.define"() : () -> f32
+    "demo.br"()[^last] : () -> ()
   }, {}) : (!view) -> ()
   func.func private @loop(%n: i32 {llvm.noundef}) -> i32 {
     %one = arith.constant 1 : i32

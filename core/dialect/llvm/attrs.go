@@ -24,11 +24,31 @@ func defineAttrs(d *ir.Dialect) {
 	ods.AddDirective(d, "di_expression_elem:opcode", dwarfName("DW_OP_", dwarfOperations))
 	ods.AddDirective(d, "ExpressionArg", ods.Directive{Parse: parseExpressionArgs, Print: printExpressionArgs})
 	ods.AddDirective(d, "tbaa_type_desc:members", ods.Directive{Parse: parseMembers, Print: printMembers})
+	for name := range d.AttrNames() {
+		if mnemonic := strings.TrimPrefix(name, "llvm."); strings.HasPrefix(mnemonic, "di_") {
+			ods.AmendDataHook.Set(addDebugClasses, d.Attr(mnemonic))
+		}
+	}
 	asm.ParseDataHook.Set(parseRange, d.Attr("constant_range"))
 	asm.PrintDataHook.Set(printRange, d.Attr("constant_range"))
 	asm.VerifyDataHook.Set(verifyScope, d.Attr("alias_scope"))
 	asm.VerifyDataHook.Set(verifyFeatures, d.Attr("target_features"))
 	asm.VerifyDataHook.Set(verifyModuleFlag, d.Attr("mlir.module_flag"))
+}
+
+// addDebugClasses completes the table, which names only one class for each node
+// of debug information.
+func addDebugClasses(def *ir.DataDef) {
+	if !slices.ContainsFunc(def.Tags, func(tag string) bool { return strings.HasPrefix(tag, "DI") }) {
+		return
+	}
+	def.Tags = append(def.Tags, "DINodeAttr")
+	switch strings.TrimPrefix(def.Name, "llvm.di_") {
+	case "composite_type", "derived_type", "lexical_block", "lexical_block_file", "subprogram":
+		def.Tags = append(def.Tags, "DIScopeAttr")
+	case "global_variable", "local_variable":
+		def.Tags = append(def.Tags, "DIVariableAttr")
+	}
 }
 
 func wordIndex(list, word string) int { return slices.Index(strings.Fields(list), word) }

@@ -168,6 +168,9 @@ func parseStruct(p *asm.Parser) []*ir.Attr {
 	known.open = append(known.open, name)
 	params := parseStructBody(p, name)
 	known.open = known.open[:len(known.open)-1]
+	if holdsForeignType(params[1]) {
+		params[1] = markForeign(params[1], name)
+	}
 	if before := known.params[name]; before != nil && !slices.EqualFunc(before, params, sameByName) {
 		p.FailAt(pos, "struct %v was defined differently before", name)
 	}
@@ -176,6 +179,22 @@ func parseStruct(p *asm.Parser) []*ir.Attr {
 	}
 	known.params[name] = params
 	return params
+}
+
+// markForeign tells the references to the named struct in a parameter that it
+// is not compatible, which changes how they are printed.
+func markForeign(param, name *ir.Attr) *ir.Attr {
+	mark := func(inner *ir.Attr) *ir.Attr { return markForeign(inner, name) }
+	switch t := param.Type(); {
+	case param.Kind() == ir.ArrayAttr:
+		return ir.ArrayOf(param.Elems(), mark)
+	case !isOurs(t):
+		return param
+	case t.Is(StructName) && formOf(t.Params()) == enclosing && t.Params()[0] == name:
+		return ir.OfType(t.Def().Type(structParams(name, nil, enclosingForeign)...))
+	default:
+		return ir.OfType(t.Def().Type(ir.Each(t.Params(), mark)...))
+	}
 }
 
 // sameByName compares parameters, and the named structs in them by name alone.
@@ -214,11 +233,11 @@ func printStruct(p *asm.Printer, params []*ir.Attr) {
 	form := formOf(params)
 	if params[0] != nil {
 		p.Quoted(params[0].Text())
-		if form != enclosing {
+		if form < enclosing {
 			p.Text(", ")
 		}
 	}
-	p.Text([...]string{plain: "(", packed: "packed (", opaque: "opaque", enclosing: ""}[form])
+	p.Text([...]string{plain: "(", packed: "packed (", opaque: "opaque", enclosingForeign: ""}[form])
 	if form < opaque {
 		printInners(p, params[1])
 		p.Text(")")

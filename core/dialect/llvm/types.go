@@ -77,6 +77,7 @@ const (
 	packed
 	opaque
 	enclosing
+	enclosingForeign // the struct that it names is not compatible
 )
 
 func structParams(name *ir.Attr, fields []*ir.Type, form structForm) []*ir.Attr {
@@ -159,6 +160,9 @@ func isCompatibleOuter(t *ir.Type) bool {
 func IsCompatible(t *ir.Type) bool {
 	if t.IsVector() {
 		return t.Rank() == 1 && IsCompatible(t.Elem())
+	}
+	if t.Is(StructName) && formOf(t.Params()) == enclosingForeign {
+		return false
 	}
 	return isCompatibleOuter(t) && (!isOurs(t) || !slices.ContainsFunc(t.Params(), holdsForeignType))
 }
