@@ -60,6 +60,7 @@ type element struct {
 	inverted bool
 	// implied is set on a unit attribute that its group or clause stands for.
 	implied   bool
+	isRef     bool // a directive only looks at it
 	qualified bool
 	space     bool // a space is printed first
 }
@@ -194,8 +195,9 @@ func (r *formatReader) directive(name string) *element {
 		return e
 	case "ref":
 		r.inRef = true
-		defer func() { r.inRef = false }()
-		return r.bracketed()[0]
+		e := r.bracketed()[0]
+		r.inRef, e.isRef = false, true
+		return e
 	case "custom":
 		r.accept("<")
 		return &element{kind: customElement, directive: r.findDirective(r.until(">")), children: r.bracketed()}

@@ -74,6 +74,8 @@ func (w writer) element(e *element) {
 func (w writer) present(e *element) bool {
 	f := e.field
 	switch {
+	case e.isRef:
+		return false
 	case f == nil:
 		return slices.ContainsFunc(e.children, w.present)
 	case f.role == attrRole:

@@ -74,7 +74,7 @@ func (r *reader) deriveTypes() {
 		step := &r.steps[i]
 		to := &r.slots[step.to.slot]
 		count := 1
-		if step.to.role == operandRole {
+		if all := r.wholes[operandRole]; step.to.role == operandRole && (step.to.arity != ir.One || all == nil || !r.shown[all.slot]) {
 			count = len(to.Operands)
 		}
 		switch derived := r.derive(step).(type) {

@@ -93,8 +93,12 @@ func (s *scope) attributeDefault(attr, base, enum record) string {
 	switch {
 	case code == "" || word == "unit" || attr.text("constBuilderCall") == "":
 		return ""
+	case enum.exists() && code == "{}":
+		return "0"
 	case enum.exists():
 		return s.enumCase(enum, code)
+	case code == "{}" && strings.HasPrefix(word, "#"):
+		return quote(word + "<>")
 	case word == "boolean" || quoted.MatchString(code):
 		return quote(code)
 	case word == "integer-literal":

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,6 +64,8 @@ func (s *scope) check(constraint record) string {
 
 var spaces = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|//.*|\\s+")
 
+var propertyName = regexp.MustCompile(`parseKeyword\("(\w+)"`)
+
 func (s *scope) format(def record) string {
 	if def.fields["assemblyFormat"] == nil {
 		return ""
@@ -73,6 +76,13 @@ func (s *scope) format(def record) string {
 		}
 		return " "
 	})
+	// A named property is written name<value>.
+	for _, arg := range def.dag("arguments") {
+		if arg.is("NamedEnumPropWithAttrForm") {
+			name := propertyName.FindStringSubmatch(arg.text("parser"))[1]
+			text = strings.Replace(text, "$"+arg.name+"^", "`"+name+"` `` `<` $"+arg.name+"^ `>`", 1)
+		}
+	}
 	return s.share(list("format", quote(strings.TrimSpace(text))))
 }
 
@@ -109,7 +119,7 @@ func (s *scope) values(constraint record) []string {
 	return []string{
 		when(constraint.is("Variadic"), "variadic"), when(constraint.is("Optional"), "optional"),
 		clause("nested", constraint.text("segmentAttrName")), s.check(constraint),
-		s.share(clause("build", build)), clause("strip", when(strings.HasPrefix(word, "!"), word)),
+		s.share(clause("build", build)), clause("strip", when(strings.HasPrefix(word, "!") && !slices.Contains(slices.Collect(maps.Values(undeclared)), word), word)),
 	}
 }
 
