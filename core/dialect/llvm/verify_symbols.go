@@ -69,7 +69,7 @@ func verifyGlobal(op *ir.Op) error {
 	switch alignment := op.Attr("alignment"); {
 	case value.Kind() == ir.StringAttr && t != stringType(value):
 		return op.Errorf("holds a string, so needs type %v, but has %v", stringType(value), t)
-	case isTargetOutside(t, "spirv."):
+	case isTargetOutside(t, "spirv.", "amdgcn.named.barrier"):
 		return op.Errorf("cannot have type %v", t)
 	case t.Is(targetName) && value != nil:
 		return op.Errorf("cannot give a value to %v, except in a region with 'llvm.mlir.zero'", t)

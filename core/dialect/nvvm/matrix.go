@@ -156,5 +156,6 @@ func checkGroupProduct(op *ir.Op) string {
 		when(!among(a, "f16 bf16") && (op.Enum("layoutA") != "row" || op.Enum("layoutB") != "col"), "can transpose only f16 and bf16"),
 		when(int64(len(fields)) != registers || slices.ContainsFunc(fields, func(t *ir.Type) bool { return t != fields[0] }),
 			fmt.Sprintf("must give a struct of %d fields of one type", registers)),
+		when(sum == "s32" && (op.Enum("scaleA") == "neg" || op.Enum("scaleB") == "neg"), "cannot negate integers"),
 		when(op.Enum("satfinite") == "satfinite" && sum != "s32", "can be satfinite only for s32"))
 }

@@ -143,6 +143,8 @@ func checkSparseMMA(op *ir.Op) string {
 func scaledMMA(depth int64) rule {
 	return func(op *ir.Op) string {
 		switch s := shapeOf(op); {
+		case op.Def.PropIndex("orderedMetadata") >= 0 && op.Attr("orderedMetadata") == nil:
+			return "needs 'orderedMetadata'"
 		case s == shape{16, 8, depth}:
 			return cmp.Or(needs(op, "kind", "mxf8f6f4"), needs(op, "scaleVecSize", "x1"), needs(op, "blockScaleFormat", "ue8m0"))
 		case s != shape{16, 8, 2 * depth}:

@@ -43,16 +43,11 @@ func checkTensorProduct(op *ir.Op) string {
 	if lanes := op.Input("disableOutputLane"); lanes != nil && (lanes.Type().NumElements() == 4) != (op.Enum("ctaGroup") == "cta_1") {
 		return "needs 4 elements to disable output lanes for cta_1, and 8 for cta_2"
 	}
-	if op.Attr("aShift") != nil {
-		if fault := cmp.Or(when(!op.Input("matrixA").Type().Is(llvm.PtrName), "can shift matrix A only in tensor memory"),
-			needs(op, "collectorOp", "discard lastuse")); fault != "" {
-			return fault
-		}
+	if op.Attr("aShift") == nil {
+		return ""
 	}
-	if has(op, "scaleInputD") {
-		return needs(op, "kind", "f16 tf32")
-	}
-	return ""
+	return cmp.Or(when(!op.Input("matrixA").Type().Is(llvm.PtrName), "can shift matrix A only in tensor memory"),
+		needs(op, "collectorOp", "discard lastuse"))
 }
 
 func checkScaledTensorProduct(op *ir.Op) string {

@@ -45,9 +45,10 @@ func (s *scope) enum(enum record) string {
 		when(enum.flag("printBitEnumPrimaryGroups"), "grouped"), when(enum.flag("printBitEnumQuoted"), "quoted"),
 	}
 	var cases []string
-	for i, c := range enum.each("enumerants") {
+	enumerants := enum.each("enumerants")
+	for i, c := range enumerants {
 		value := c.number("value")
-		if value < 0 {
+		if enumerants[0].number("value") < 0 { // they are not numbered
 			value = int64(i)
 		}
 		cases = append(cases, strconv.Quote(c.text("str")), strconv.FormatInt(value, 10))
