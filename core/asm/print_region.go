@@ -106,7 +106,7 @@ func (p *Printer) Argument(arg *ir.Value, attrs *ir.Attr) {
 	p.Value(arg)
 	p.Text(": ")
 	p.Type(arg.Type())
-	if len(attrs.Elems()) > 0 {
+	if len(attrs.Elems()) > 0 && p.finder == nil { // MLIR looks for no aliases here
 		p.Text(" ")
 		p.dict(attrs)
 	}
