@@ -36,7 +36,6 @@ func (p *Parser) symbol() symbol {
 
 // skipBrackets returns the offset after the bracket that matches the one at i.
 func (p *Parser) skipBrackets(i int) int {
-	const opening, closing = "<[({", ">])}"
 	open := make([]int, 0, 16)
 	for ; i < len(p.text); i++ {
 		switch c := p.text[i]; c {
@@ -49,16 +48,21 @@ func (p *Parser) skipBrackets(i int) int {
 		case '<', '[', '(', '{':
 			open = append(open, i)
 		case '>', ']', ')', '}':
-			last := p.text[open[len(open)-1]]
-			if closing[strings.IndexByte(opening, last)] != c {
-				p.Failf("a '%c' in here is closed by '%c'", last, c)
+			if c != closerOf(p.text[open[len(open)-1]]) {
+				panic(p.unclosed(open[len(open)-1], i))
 			}
 			if open = open[:len(open)-1]; len(open) == 0 {
 				return i + 1
 			}
 		}
 	}
-	panic(diag.Errorf(p.Pos(), "a '%c' in here is never closed", p.text[open[len(open)-1]]))
+	panic(p.unclosed(open[len(open)-1], len(p.text)-1))
+}
+
+func closerOf(bracket byte) byte { return ">])}"[strings.IndexByte("<[({", bracket)] }
+
+func (p *Parser) unclosed(bracket, at int) *diag.Error {
+	return diag.Errorf(diag.At(at), "expected '%c' by here", closerOf(p.text[bracket])).Notef(diag.At(bracket), "to close this")
 }
 
 // inBody runs parse on the body of s, which it must use up.

@@ -30,8 +30,12 @@ func (p *Parser) atBool() bool { return p.Peek("true") || p.Peek("false") }
 func (p *Parser) literal() literal {
 	l := literal{pos: p.Pos(), negative: p.Accept("-")}
 	l.Token = p.at.tok
-	if l.Kind != TokInt && l.Kind != TokFloat && (l.negative || !p.atBool()) {
+	switch {
+	case l.Kind == TokInt || l.Kind == TokFloat:
+	case l.negative:
 		p.Expected("a number")
+	case !p.atBool():
+		p.ExpectedHere("a number")
 	}
 	p.Next()
 	return l

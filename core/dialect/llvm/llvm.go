@@ -10,6 +10,7 @@ import (
 
 // Define adds the dialect's hand-written parts.
 func Define(d *ir.Dialect) {
+	d.OpenOps = true
 	for _, name := range [...]string{VoidName, "llvm.token", "llvm.label", "llvm.metadata"} {
 		d.DeclareType(name, nil)
 	}

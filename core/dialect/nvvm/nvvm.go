@@ -31,6 +31,7 @@ const (
 
 // Define adds the dialect's hand-written parts.
 func Define(d *ir.Dialect) {
+	d.OpenOps = true
 	asm.VerifyDataHook.Set(verifyTarget, d.Attr("target"))
 	gpu.TargetHook.Set(verifyChip, d.Attr("target"))
 	ir.DiscardableHook.Set(verifyDiscardable, d)
