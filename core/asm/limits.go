@@ -4,8 +4,11 @@ import "mlirplay/core/diag"
 
 // The limits on what is read. Input past one is refused with diag.Limit.
 const (
-	// MaxInput is the most bytes in a text, and in what one alias stands for.
+	// MaxInput is the most bytes in a text.
 	MaxInput = 1 << 30
+	// MaxAliasGrowth is how many bytes longer than the whole text an alias may be
+	// when the aliases in it are written out.
+	MaxAliasGrowth = 1 << 24
 	// MaxDepth is how deeply regions, types, attributes and affine expressions
 	// may nest, counting through aliases.
 	MaxDepth = 1000

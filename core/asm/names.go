@@ -42,6 +42,8 @@ type blockLabel struct {
 
 func (n *names) assign(root *ir.Op, generic bool) {
 	n.generic, n.taken, n.hinted = generic, map[string]bool{}, n.name
+	values, blocks := ir.Number(root)
+	n.values, n.blocks = make([]valueName, values), make([]blockLabel, blocks)
 	n.results(root)
 	for _, region := range slices.Backward(root.Regions()) {
 		n.region(region)
@@ -101,8 +103,7 @@ func argName(n int32) string {
 
 func (n *names) add(values []*ir.Value) {
 	for _, v := range values {
-		v.ID = int32(len(n.values))
-		n.values = append(n.values, valueName{value: v, number: -1, member: -1})
+		n.values[v.ID] = valueName{value: v, number: -1, member: -1}
 	}
 }
 
@@ -120,7 +121,7 @@ func (n *names) results(op *ir.Op) {
 	if suggest := ResultNamesHook.Of(op); suggest != nil && !n.generic {
 		suggest(op, n.hinted)
 	}
-	named := n.values[results[0].ID:]
+	named := n.values[results[0].ID:][:len(results)]
 	if named[0].number < 0 {
 		n.name(results[0], "")
 	}
@@ -136,8 +137,7 @@ func (n *names) label(op *ir.Op) {
 	for _, region := range op.Regions() {
 		order := 0
 		for block := range region.Blocks() {
-			block.ID = int32(len(n.blocks))
-			n.blocks = append(n.blocks, blockLabel{block: block, order: order})
+			n.blocks[block.ID] = blockLabel{block: block, order: order}
 			order++
 		}
 	}

@@ -13,6 +13,9 @@ type ParseOptions struct {
 	// AllowUnregistered keeps the ops in generic form, types and attributes of
 	// dialects that are not known.
 	AllowUnregistered bool
+	// OnlyUpstream makes an op in the custom syntax of a dialect that mlir-opt
+	// lacks too an invalid one. Otherwise it is unsupported: someone else's.
+	OnlyUpstream bool
 	// Start and End choose a range of the source's bytes. An End of 0 means all.
 	Start, End int
 }
@@ -38,6 +41,7 @@ func Parse(src *diag.Source, o ParseOptions) (file *File, err error) {
 	if o.End > 0 {
 		p.text = p.text[:o.End]
 	}
+	p.names.dense = (len(p.text) - o.Start) / bytesPerName
 	if len(p.text) > MaxInput {
 		return nil, diag.New(diag.Limit, 0, "the input is over the limit of %d bytes", MaxInput)
 	}
@@ -140,7 +144,7 @@ func (p *Parser) useAlias() alias {
 	}
 	p.reach(p.depth + used.depth - 1)
 	if p.aliasBytes += used.size; p.openOps == 0 {
-		p.limit("the length of an alias written out", p.aliasBytes, MaxInput)
+		p.limit("the growth in bytes of an alias written out", p.aliasBytes-len(p.text), MaxAliasGrowth)
 	}
 	p.Next()
 	return used

@@ -2,14 +2,10 @@ package asm
 
 import (
 	"slices"
-	"strings"
 
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
 )
-
-// opName is an op's name as it was written. Generic names keep their quotes.
-type opName struct{ defaultDialect, text string }
 
 // resultName is %name or %name:count in front of an op.
 type resultName struct {
@@ -36,7 +32,7 @@ func (p *Parser) op(block *ir.Block) {
 	op := p.popState()
 	block.Append(op)
 	if named > 0 && named != len(op.Results()) {
-		p.FailAt(pos, "'%s' has %d results, but is given names for %d", op.Name(), len(op.Results()), named)
+		p.FailAt(pos, "'%s' has %s, but is given names for %d", op.Name(), diag.Plural(len(op.Results()), "result"), named)
 	}
 	unnamed := op.Results()
 	for _, result := range p.results[results:] {
@@ -117,93 +113,6 @@ func (p *Parser) customOp(s *ir.State) {
 	p.defaultDialect = outer
 }
 
-func needsGenericForm(pos diag.Pos, format string, args ...any) *diag.Error {
-	return diag.New(diag.Unsupported, pos, format, args...).
-		Notef(0, "print the IR with --mlir-print-op-generic, and use that instead")
-}
-
-func (p *Parser) lookUpOp(name opName) *ir.OpDef {
-	def := p.opDefs[name]
-	if def == nil {
-		if name.text[0] == '"' {
-			def = p.genericDef(unquote(name.text))
-		} else {
-			def = p.customDef(name.text)
-		}
-		put(&p.opDefs, name, def)
-	}
-	return def
-}
-
-func (p *Parser) customDef(name string) *ir.OpDef {
-	full := name
-	if !strings.Contains(name, ".") {
-		full = p.defaultDialect + "." + name
-	}
-	if def := ir.LookupOp(full); def != nil {
-		return def
-	}
-	if full != name {
-		p.Failf("expected an op, but found '%s'%s", name, suggestPrefix(name))
-	}
-	dialect := ir.LookupDialect(ir.DialectOf(name))
-	if dialect == nil {
-		if hint := suggestDialect(name, ir.LookupOp); hint != "" {
-			p.Failf("there is no dialect '%s'%s", ir.DialectOf(name), hint)
-		}
-		panic(needsGenericForm(p.Pos(), "'%s' is in custom syntax, and its dialect is not supported", name))
-	}
-	panic(p.noSuchOp(dialect, name))
-}
-
-// suggestPrefix finds the dialect that a bare op name most likely belongs to.
-func suggestPrefix(name string) string {
-	for _, dialect := range [...]string{"builtin", "func", "arith", "cf", "memref", "scf", "tensor", "math"} {
-		if ir.LookupOp(dialect+"."+name) != nil {
-			return "; did you mean '" + dialect + "." + name + "'?"
-		}
-	}
-	return ""
-}
-
-// suggestDialect finds a full name that differs from name by a slip in its dialect.
-func suggestDialect[T any](name string, lookUp func(string) *T) string {
-	prefix := ir.DialectOf(name)
-	for _, dialect := range slices.Sorted(ir.DialectNames()) {
-		meant := dialect + name[len(prefix):]
-		if diag.DidYouMean(prefix, slices.Values([]string{dialect})) != "" && lookUp(meant) != nil {
-			return "; did you mean '" + meant + "'?"
-		}
-	}
-	return ""
-}
-
-func (p *Parser) noSuchOp(d *ir.Dialect, name string) *diag.Error {
-	return diag.Errorf(p.Pos(), "dialect '%s' has no op '%s'%s", d.Name, name, diag.DidYouMean(name, d.OpNames()))
-}
-
-func (p *Parser) genericDef(name string) *ir.OpDef {
-	if name == "" || strings.Contains(name, "\x00") {
-		p.Failf("an op's name cannot be empty, or hold a null character")
-	}
-	if def := ir.LookupOp(name); def != nil {
-		return def
-	}
-	if dialect := ir.LookupDialect(ir.DialectOf(name)); dialect == nil {
-		p.checkUnregistered(p.Pos(), name, suggestDialect(name, ir.LookupOp))
-	} else if !dialect.OpenOps {
-		panic(p.noSuchOp(dialect, name))
-	}
-	return ir.UndefinedOp(name)
-}
-
-func (p *Parser) checkUnregistered(pos diag.Pos, name, hint string) {
-	if !p.options.AllowUnregistered {
-		panic(diag.Errorf(pos, "there is no dialect '%s'%s", ir.DialectOf(name), hint).
-			Notef(0, "--allow-unregistered-dialect keeps what belongs to unknown dialects"))
-	}
-}
-
 // GenericOp reads an op in generic form onto the end of block. It has no
 // result names and no trailing location.
 func (p *Parser) GenericOp(block *ir.Block) *ir.Op {
@@ -243,7 +152,7 @@ func (p *Parser) genericOp(s *ir.State) {
 	pos := p.Pos()
 	inputs, results := p.FunctionalType()
 	if len(inputs) != len(operands) {
-		p.FailAt(pos, "'%s' has %d operands, but its type lists %d", s.Def.Name, len(operands), len(inputs))
+		p.FailAt(pos, "'%s' has %s, but its type lists %d", s.Def.Name, diag.Plural(len(operands), "operand"), len(inputs))
 	}
 	for i, operand := range operands {
 		s.Operands = append(s.Operands, p.Resolve(operand, inputs[i]))
@@ -262,7 +171,7 @@ func (p *Parser) checkRegionCount(s *ir.State) {
 		}
 	}
 	if len(s.Regions) < needed {
-		p.FailAt(s.Loc.Pos, "'%s' needs %d regions, but has %d", s.Def.Name, needed, len(s.Regions))
+		p.FailAt(s.Loc.Pos, "'%s' needs %s, but has %d", s.Def.Name, diag.Plural(needed, "region"), len(s.Regions))
 	}
 }
 

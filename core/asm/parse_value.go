@@ -33,9 +33,13 @@ type earlyUse struct {
 	placeholder *ir.Value
 }
 
+// bytesPerName is the least text that the definition of a value usually takes.
+const bytesPerName = 32
+
 // valueNames holds the names that are in scope.
 type valueNames struct {
 	numbered []binding // %0, %1, ...: most names, and worth keeping out of the map
+	dense    int       // bounds numbered, so that a lone %999999 costs no table
 	named    map[string]binding
 	defined  []string // in order, so that a region can drop its own
 	early    map[string][]earlyUse
@@ -43,13 +47,16 @@ type valueNames struct {
 
 // number returns n for the name %n, if a slice can be indexed by it, or else -1.
 func (v *valueNames) number(name string) int {
-	const maxDigits = 6
+	const maxDigits = 9
 	if len(name) > 1+maxDigits || classes[name[1]]&isDigit == 0 || name[1] == '0' && len(name) > 2 {
 		return -1
 	}
 	n := 0
 	for i := 1; i < len(name); i++ {
 		n = 10*n + int(name[i]-'0')
+	}
+	if n >= v.dense {
+		return -1
 	}
 	return n
 }
@@ -127,7 +134,7 @@ func (p *Parser) replacePending(placeholder, v *ir.Value) {
 
 func (p *Parser) pick(o Operand, values []*ir.Value) *ir.Value {
 	if o.Number >= len(values) {
-		p.FailAt(o.Pos, "there is no %v: %s names %d values", o, o.Name, len(values))
+		p.FailAt(o.Pos, "there is no %v: %s names %s", o, o.Name, diag.Plural(len(values), "value"))
 	}
 	return values[o.Number]
 }
@@ -224,7 +231,7 @@ func (p *Parser) ResolveAll(operands []Operand, types []*ir.Type) []*ir.Value {
 		if len(operands) > 0 {
 			pos = operands[0].Pos
 		}
-		p.FailAt(pos, "there are %d operands, but %d types for them", len(operands), len(types))
+		p.FailAt(pos, "found %s, but %s for them", diag.Plural(len(operands), "operand"), diag.Plural(len(types), "type"))
 	}
 	start := len(p.values)
 	for i, o := range operands {

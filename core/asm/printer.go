@@ -68,6 +68,9 @@ type Printer struct {
 	attrs []ir.Named // scratch
 }
 
+// bytesPerOp is a guess at the length of a line, for sizing the output.
+const bytesPerOp = 96
+
 func init() {
 	ir.Spell.Type = func(t *ir.Type) string { return spell(func(p *Printer) { p.Type(t) }) }
 	ir.Spell.Attr = func(a *ir.Attr) string { return spell(func(p *Printer) { p.Attr(a) }) }
@@ -81,19 +84,15 @@ func spell(write func(*Printer)) string {
 
 // Print returns op as text that ends in a newline; mlir-opt adds an empty line
 // after that, unless the scope is local. An op that is inside another is
-// always written in local scope. Print numbers values and blocks anew, as
-// ir.Number does.
+// always written in local scope. Print calls ir.Number.
 func Print(op *ir.Op, o PrintOptions) []byte {
 	p := &Printer{options: o, defaultDialect: "builtin", spellings: map[*ir.Type]string{}}
 	scope := op
-	if !op.Has(ir.IsolatedFromAbove) {
-		for scope.Parent() != nil && !scope.Has(ir.IsolatedFromAbove) {
-			scope = scope.Parent()
-		}
+	for scope.Parent() != nil && !scope.Has(ir.IsolatedFromAbove) {
+		scope = scope.Parent()
 	}
 	p.names.assign(scope, o.Generic)
 	if scope == op {
-		const bytesPerOp = 64
 		p.out = make([]byte, 0, bytesPerOp*p.names.ops)
 	}
 	if o.LocalScope || op.Parent() != nil {
@@ -180,6 +179,10 @@ func (p *Printer) SymbolName(name string) {
 
 // Newline starts a new line, at the indentation of the op being written.
 func (p *Printer) Newline() {
+	// Left to itself, append would grow a large text by only a quarter each time.
+	if cap(p.out)-len(p.out) < bytesPerOp {
+		p.out = slices.Grow(p.out, len(p.out))
+	}
 	p.Text("\n")
 	for range p.indent {
 		p.Text("  ")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mlirplay/core/asm"
+	"mlirplay/core/diag"
 	"mlirplay/core/ir"
 )
 
@@ -47,7 +48,7 @@ func nameByDimension(op *ir.Op, name func(*ir.Value, string)) {
 func verifyAlloc(op *ir.Op) error {
 	t, symbols := op.Type(), 0
 	if sizes := len(op.Group("dynamicSizes")); sizes != t.NumDynamic() {
-		return op.Errorf("has %d sizes, but %v needs %d", sizes, t, t.NumDynamic())
+		return op.Errorf("has %s, but %v needs %d", diag.Plural(sizes, "size"), t, t.NumDynamic())
 	}
 	switch layout := t.Layout(); layout.Kind() {
 	case ir.AffineMapAttr:
@@ -56,7 +57,7 @@ func verifyAlloc(op *ir.Op) error {
 		symbols = ir.CountDynamic(layout.Ints()) + ir.CountDynamic(ir.List(layout.Offset()))
 	}
 	if given := len(op.Group("symbolOperands")); given != symbols {
-		return op.Errorf("has %d symbols, but the layout of %v needs %d", given, t, symbols)
+		return op.Errorf("has %s, but the layout of %v needs %d", diag.Plural(given, "symbol"), t, symbols)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func parseGroup(p *asm.Parser, slot *ods.Slot) {
 		types = p.Types()
 	}
 	if len(operands) != len(types) {
-		p.FailAt(pos, "there are %s, but %s for them", diag.Plural(len(operands), "operand"), diag.Plural(len(types), "type"))
+		p.FailAt(pos, "found %s, but %s for them", diag.Plural(len(operands), "operand"), diag.Plural(len(types), "type"))
 	}
 	p.Expect(")")
 	slot.Operands, slot.Types = append(slot.Operands, operands...), append(slot.Types, types...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mlirplay/core/diag"
 	"mlirplay/core/ir"
 )
 
@@ -100,7 +101,7 @@ func verifyCall(op *ir.Op) error {
 func verifyCallType(op *ir.Op, t *ir.Type) error {
 	args, params := CallArgs(op), FuncParams(t)
 	if len(args) < len(params) || len(args) > len(params) && !IsVariadic(t) {
-		return op.Errorf("passes %d arguments to a function of type %v", len(args), t)
+		return op.Errorf("passes %s to a function of type %v", diag.Plural(len(args), "argument"), t)
 	}
 	for i, param := range params {
 		if args[i].Type() != param {
