@@ -110,6 +110,7 @@ func (o *opt) process(out io.Writer) error {
 	if o.parse.End == 0 { // which Parse would take for the whole text
 		src = diag.NewSource(src.Name, "")
 	}
+	o.parse.OnlyUpstream = true
 	file, err := asm.Parse(src, o.parse)
 	if err == nil {
 		err = ir.Verify(file.Module)
