@@ -51,9 +51,10 @@ func (p *Parser) scalarType(name string) *ir.Type {
 		return ir.None
 	}
 	sign, rest := ir.Signless, name
-	if name[0] == 's' {
+	switch name[0] {
+	case 's':
 		sign, rest = ir.Signed, name[1:]
-	} else if name[0] == 'u' {
+	case 'u':
 		sign, rest = ir.Unsigned, name[1:]
 	}
 	if len(rest) > 1 && rest[0] == 'i' && span(rest, 1, isDigit) == len(rest) {

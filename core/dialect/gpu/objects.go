@@ -11,8 +11,8 @@ import (
 	"mlirplay/core/ods"
 )
 
-// TargetHook, set on a target attribute's definition, checks that a gpu.module
-// can be compiled for that target.
+// TargetHook is set on a target attribute's definition. It checks that a
+// gpu.module can be compiled for that target.
 var TargetHook = ir.NewHook[func(target *ir.Attr, module *ir.Op) error]()
 
 func defineObjects(d *ir.Dialect) {

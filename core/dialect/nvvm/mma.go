@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"mlirplay/core/diag"
 	"mlirplay/core/dialect/llvm"
 	"mlirplay/core/ir"
 )
@@ -75,11 +77,14 @@ func checkRegisters(what string, given []*ir.Type, allowed ...[]*ir.Type) string
 	if slices.ContainsFunc(allowed, func(types []*ir.Type) bool { return slices.Equal(types, given) }) {
 		return ""
 	}
-	fault := "needs " + what + " in registers of the types "
-	for i, types := range allowed {
-		fault += when(i > 0, " or ") + fmt.Sprint(types)
+	return "needs " + what + " in " + strings.Join(ir.Each(allowed, describeRegisters), " or ") + ", but has " + describeRegisters(given)
+}
+
+func describeRegisters(types []*ir.Type) string {
+	if distinct := slices.Compact(slices.Clone(types)); len(distinct) == 1 {
+		return diag.Plural(len(types), "register") + " of " + types[0].String()
 	}
-	return fault + fmt.Sprintf(", but has %v", given)
+	return fmt.Sprint("the registers ", types)
 }
 
 // checkMatrices checks the counts and types of the registers of A, B, C and the result.
