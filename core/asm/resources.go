@@ -3,6 +3,8 @@ package asm
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
+	"strings"
 
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
@@ -30,6 +32,15 @@ func (s Sections) Get(section, key string) *ir.Attr {
 		}
 	}
 	return nil
+}
+
+func (s Sections) with(more Section) Sections {
+	if i := slices.IndexFunc(s, func(section Section) bool { return section.Name == more.Name }); i >= 0 {
+		s[i].Entries = append(s[i].Entries, more.Entries...)
+	} else if len(more.Entries) > 0 {
+		s = append(s, more)
+	}
+	return s
 }
 
 // alignmentBytes is the size of the alignment that a blob starts with.
@@ -62,14 +73,12 @@ func (p *Parser) trailer(file *File) {
 				key := p.KeywordOrString()
 				p.Expect(":")
 				if external {
-					section.Entries = append(section.Entries, ir.With(key, p.externalValue()))
+					section.Entries = append(section.Entries, ir.With(key, p.externalValue(key)))
 				} else {
 					p.blob(p.resource(key))
 				}
 			})
-			if len(section.Entries) > 0 {
-				file.External = append(file.External, section)
-			}
+			file.External = file.External.with(section)
 		})
 	})
 }
@@ -81,9 +90,13 @@ func (p *Parser) refuseResources(pos diag.Pos, dialect string) {
 	p.FailAt(pos, "dialect '%s' has no resources", dialect)
 }
 
-func (p *Parser) externalValue() *ir.Attr {
+func (p *Parser) externalValue(key string) *ir.Attr {
 	if p.atBool() {
 		return p.Attr()
+	}
+	if mark := p.Mark(); strings.HasPrefix(p.at.tok.Text, `"0x`) {
+		p.blob(&ir.Resource{Name: key})
+		p.Reset(mark)
 	}
 	return ir.String(p.StringLit())
 }

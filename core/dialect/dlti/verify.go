@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mlirplay/core/ir"
 )
@@ -111,8 +112,8 @@ func verifyNamedEntry(name string, value *ir.Attr) error {
 	case "dlti.mangling_mode", "dlti.default_memory_space", "dlti.alloca_memory_space", "dlti.program_memory_space",
 		"dlti.global_memory_space", "dlti.stack_alignment", "dlti.function_pointer_alignment", "dlti.legal_int_widths":
 	default:
-		if dialect := ir.DialectOf(name); dialect != name && ir.LookupDialect(dialect) != nil {
-			return fmt.Errorf("dialect '%s' has no entry '%s'", dialect, name)
+		if strings.HasPrefix(name, "dlti.") {
+			return fmt.Errorf("dialect 'dlti' has no entry '%s'", name)
 		}
 	}
 	return nil

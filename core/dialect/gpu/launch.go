@@ -138,9 +138,9 @@ func parseLevel(p *asm.Parser, l level, args []asm.Argument) (groups [3][]*ir.Va
 }
 
 func printLaunch(p *asm.Printer, op *ir.Op) {
-	if len(op.Results()) > 0 {
+	if dependencies := op.Group("asyncDependencies"); len(op.Results())+len(dependencies) > 0 {
 		p.Text(" ")
-		printAsync(p, op, []*ods.Slot{{Types: ir.TypesOf(op.Results())}, {Values: op.Group("asyncDependencies")}})
+		printAsync(p, op, []*ods.Slot{{Types: ir.TypesOf(op.Results())}, {Values: dependencies}})
 	}
 	for _, l := range levels {
 		printLevel(p, op, l)

@@ -1,6 +1,8 @@
 package llvm
 
 import (
+	"cmp"
+
 	"mlirplay/core/asm"
 	"mlirplay/core/diag"
 	"mlirplay/core/iface"
@@ -98,7 +100,14 @@ func parseCallType(p *asm.Parser, s *ir.State, indirect bool) (types []*ir.Type)
 		inputs, results := p.FunctionalType()
 		types, h.Results = append(types, inputs...), results
 	} else {
-		h = iface.ParseHeader(p, false)
+		if !p.Peek("(") {
+			p.Expected("'('")
+		}
+		inputs, attrs := iface.ParseResults(p)
+		s.Set(iface.ArgAttrs, cmp.Or(iface.DictArray(attrs), s.Attr(iface.ArgAttrs)))
+		p.Expect("->")
+		types = append(types, inputs...)
+		h.Results, h.ResultAttrs = iface.ParseResults(p)
 	}
 	checkOneResult(p, pos, h.Results)
 	if len(h.Results) > 0 && h.Results[0].Is(VoidName) {
@@ -106,7 +115,7 @@ func parseCallType(p *asm.Parser, s *ir.State, indirect bool) (types []*ir.Type)
 	}
 	h.SetAttrs(s)
 	s.Types = h.Results
-	return append(types, h.Inputs()...)
+	return types
 }
 
 func checkOneResult(p *asm.Parser, pos diag.Pos, results []*ir.Type) {

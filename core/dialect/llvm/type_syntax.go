@@ -46,6 +46,9 @@ func printInners(p *asm.Printer, types *ir.Attr) {
 func parseArray(p *asm.Parser) []*ir.Attr {
 	p.Expect("<")
 	length := p.Int()
+	if length < 0 {
+		p.Failf("the length of an array must be from 0 to 2^63 - 1")
+	}
 	p.Expect("x")
 	elem := parseInner(p)
 	p.Expect(">")

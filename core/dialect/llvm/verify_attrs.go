@@ -1,6 +1,8 @@
 package llvm
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"mlirplay/core/iface"
@@ -15,11 +17,29 @@ func verifyDiscardable(op *ir.Op, attr ir.Named) error {
 		return op.Errorf("needs '%s' to be a string, but it is %v", attr.Name, attr.Value)
 	}
 	for part := range strings.SplitSeq(attr.Value.Text(), "-") {
-		if attr.Value.Text() != "" && strings.IndexAny(part, "eEspifvanmSFPAG") != 0 {
-			return op.Errorf("has a data layout with the part '%s', which LLVM does not know", part)
+		if attr.Value.Text() != "" && !isLayoutPart(part) {
+			return op.Errorf("has a data layout with the part '%s', which LLVM does not accept", part)
 		}
 	}
 	return nil
+}
+
+// isLayoutPart checks one part of a data layout string, such as i64:64 or p1:32:32.
+func isLayoutPart(part string) bool {
+	if strings.IndexAny(part, "pifva") != 0 {
+		return strings.IndexAny(part, "eEsnmSFPAG") == 0
+	}
+	alignments := strings.Split(part, ":")[1:]
+	if part[0] == 'p' { // its size comes first, and its index width last
+		if len(alignments) < 2 || len(alignments) > 4 {
+			return false
+		}
+		alignments = alignments[1:min(len(alignments), 3)]
+	}
+	return len(alignments) > 0 && len(alignments) <= 2 && !slices.ContainsFunc(alignments, func(text string) bool {
+		n, err := strconv.ParseUint(text, 10, 16)
+		return err != nil || n%8 != 0 || n&(n-1) != 0 || n == 0 && part[0] != 'a'
+	})
 }
 
 // paramRule says what an attribute on a function's argument or result needs.

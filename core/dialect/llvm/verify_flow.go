@@ -32,6 +32,9 @@ func verifyWeights(op *ir.Op) error {
 	if len(weights) > 0 && len(weights) != len(op.Successors()) {
 		return op.Errorf("has %d successors, but %d branch weights", len(op.Successors()), len(weights))
 	}
+	if len(weights) > 0 && slices.Max(weights) == 0 && slices.Min(weights) == 0 {
+		return op.Errorf("needs a branch weight that is not zero")
+	}
 	return nil
 }
 

@@ -70,6 +70,8 @@ func verifyStore(op *ir.Op) error { return verifyAccess(op, op.Operand(0).Type()
 
 func verifyAccess(op *ir.Op, t *ir.Type, senseless string) error {
 	switch ordering := op.Enum("ordering"); {
+	case !isLoadable(t):
+		return op.Errorf("needs a type that has a size, but has %v", t)
 	case ordering == "not_atomic":
 		if op.Attr("syncscope") != nil {
 			return op.Errorf("has a syncscope, but is not atomic")
