@@ -106,7 +106,8 @@ func (p *Printer) Argument(arg *ir.Value, attrs *ir.Attr) {
 	p.Value(arg)
 	p.Text(": ")
 	p.Type(arg.Type())
-	if len(attrs.Elems()) > 0 && p.finder == nil { // MLIR looks for no aliases here
+	// As in MLIR, these attributes use aliases but give rise to none.
+	if len(attrs.Elems()) > 0 && p.finder == nil {
 		p.Text(" ")
 		p.dict(attrs)
 	}

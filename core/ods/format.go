@@ -78,7 +78,7 @@ func (s *spec) compile() *format {
 	f.shown, f.typed = make([]bool, f.slots+len(f.wholes)), make([]bool, f.slots+len(f.wholes))
 	r := &formatReader{format: f, rest: s.row.value("format").text()}
 	f.elements = r.sequence()
-	(&spacing{wanted: true}).sequence(f.elements)
+	(&spacing{wanted: true, inData: s.row.word == "data"}).sequence(f.elements)
 	return f
 }
 

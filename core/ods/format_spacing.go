@@ -7,6 +7,7 @@ import "strings"
 type spacing struct {
 	wanted           bool
 	afterPunctuation bool
+	inData           bool // in a type or attribute
 }
 
 func (s *spacing) sequence(elements []*element) {
@@ -22,11 +23,15 @@ func (s *spacing) element(e *element) {
 		s.wanted = !isOneOf(e.text, "<({[")
 		s.afterPunctuation = !isWordStart(e.text[0])
 	case spaceElement:
-		s.wanted, s.afterPunctuation = false, e.text != " "
+		s.wanted, s.afterPunctuation = false, e.text != " " || s.inData && s.afterPunctuation
 	case attrDictElement, propDictElement:
 		s.afterPunctuation = false
 	case groupElement, anyOrderElement, clauseElement:
+		before := *s
 		s.sequence(e.children)
+		if s.inData && len(e.others) > 0 {
+			*s = before
+		}
 		s.sequence(e.others)
 	default:
 		if !e.implied {

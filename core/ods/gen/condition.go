@@ -192,8 +192,10 @@ func (s *scope) apply(e *expr, args []string) string {
 		return list(renamed[name], args...)
 	case rephrased[name] != "":
 		return placeholder.ReplaceAllStringFunc(rephrased[name], func(p string) string { return args[p[1]-'1'] })
-	case name == "isa" || name == "hasTrait" || name == "hasPromiseOrImplementsInterface":
+	case name == "isa" || name == "hasTrait":
 		return s.isa(args[0], e.template)
+	case e.template != nil && name != "getType":
+		return unknown
 	case name == "getType" && e.template != nil:
 		return s.construct(e.template[0], args[1:])
 	case name == "getType":
