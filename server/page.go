@@ -10,7 +10,18 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"mlirplay/core/diag"
 )
+
+// Site returns the files of the page, for Page, if this build has them.
+func Site() (fs.FS, error) {
+	if _, err := fs.Stat(embedded, "site"); err != nil {
+		return nil, diag.Errorf(0, "this mlirplay was built without the page").
+			Notef(0, "in a checkout, 'npm start' builds and serves it, and 'npm run build' writes dist/mlirplay with the page inside")
+	}
+	return fs.Sub(embedded, "site")
+}
 
 // Page serves a site whose files are stored compressed: each as NAME.gz, and
 // most also as NAME.br.

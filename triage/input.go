@@ -35,7 +35,7 @@ const (
 	WholeReport Form = "report" // it has fences or a command
 )
 
-// Likeliest, as the choice of a program or command, leaves that to Open.
+// Likeliest leaves the choice of a program or command to Open.
 const Likeliest = -1
 
 // Open takes a program and a command from a text. They count from 0.

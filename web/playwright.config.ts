@@ -8,7 +8,7 @@ export default defineConfig({
   reporter: "list",
   workers: 1,
   timeout: 90_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 15_000 },
   use: {
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],

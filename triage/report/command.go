@@ -121,9 +121,10 @@ func (c *Command) cutArguments(words []word) (args []string, rest []word) {
 			return args, words[i+1:]
 		case i+1 < len(words) && !words[i+1].operator:
 			i++
-			if w.text == ">" {
+			switch w.text {
+			case ">":
 				c.output = words[i].text
-			} else if w.text == "<" {
+			case "<":
 				c.input = words[i].text
 			}
 		}

@@ -120,7 +120,8 @@ func (u *passUpgrader) upgrade(p pass, isFlag bool) (with []pass, changed bool) 
 }
 
 func (u *passUpgrader) apply(rule passRule, old pass) pass {
-	p, message := old, ""
+	p := old
+	var message string
 	if rule.option == "" {
 		name, options, _ := strings.Cut(strings.TrimSuffix(rule.new, "}"), "{")
 		if p.name = name; options != "" {

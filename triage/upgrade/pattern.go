@@ -68,7 +68,7 @@ func (m *match) lay(pattern *stream) bool {
 		switch {
 		case strings.HasPrefix(want, "$_"):
 			for steps := 0; m.at(m.next) != pattern.at(k+1); steps++ {
-				if steps == longestHole || m.next >= len(m.tokens) || strings.Contains(")]}", m.at(m.next)) {
+				if steps == longestHole || m.next >= len(m.tokens) || strings.ContainsAny(m.at(m.next)[:1], ")]}") {
 					return false
 				}
 				m.next = m.skip(m.next)

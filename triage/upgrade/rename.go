@@ -35,7 +35,8 @@ func newOpName(old string) string {
 
 // renameOp also renames the other words that stand alone.
 func renameOp(r *round, i int) {
-	old, name := r.opName(i), ""
+	old := r.opName(i)
+	var name string
 	switch word, before := r.at(i), r.at(i-1); {
 	case strings.HasPrefix(strings.TrimLeft(word, "!#"), "spv.") || strings.HasPrefix(old, "spv."):
 		old = strings.Trim(word, `"`)

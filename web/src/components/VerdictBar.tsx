@@ -1,5 +1,6 @@
 import { downloaded } from "../engine/download.ts";
 import type { Result, Verdict } from "../engine/protocol.ts";
+import { Crash } from "../engine/thread.ts";
 import { type Activity, activity, result } from "../state/analysis.ts";
 import { sentence } from "../state/notice.ts";
 import { Icon, type IconName } from "./Icon.tsx";
@@ -23,17 +24,25 @@ const headings: Record<Verdict, [string, Tone]> = {
   limit: ["Limit reached", "warn"],
 };
 
-function describe(now: Activity, shown?: Result): [heading: string, tone: Tone, text: string] {
+type Description = [heading: string, tone: Tone, text: string];
+
+function describeFailure(error: Error): Description {
+  if (!(error instanceof Crash)) return ["Could not start", "warn", sentence(error.message)];
+  if (error.isStackOverflow) {
+    return [
+      ...headings.limit,
+      "This nests more deeply than the browser's stack allows. The mlirplay command goes deeper.",
+    ];
+  }
+  const advice = "Your text is intact, and Share gives a link that reproduces this.";
+  return [...headings["internal-error"], `The engine crashed: ${error.message}. ${advice}`];
+}
+
+function describe(now: Activity, shown?: Result): Description {
   if (shown) return [...headings[shown.verdict], shown.summary];
   switch (now.is) {
     case "failed":
-      return now.isOurBug
-        ? [
-            "A bug in mlirplay",
-            "warn",
-            `The engine crashed: ${now.error.message}. Your text is intact, and Share gives a link that reproduces this.`,
-          ]
-        : ["Could not start", "warn", sentence(now.error.message)];
+      return describeFailure(now.error);
     case "stopped":
       return ["Stopped", "plain", "Nothing was checked. Edit the input, or run it again."];
     case "loading":

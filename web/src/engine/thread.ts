@@ -4,8 +4,12 @@ import type { Calls, Reply, Request } from "./protocol.ts";
 /** The call was given up on purpose. */
 export class Stopped extends Error {}
 
-/** The engine died, which is a bug of ours. */
-export class Crash extends Error {}
+/** The engine died. Unless the browser's small stack ran out, that is a bug of ours. */
+export class Crash extends Error {
+  get isStackOverflow(): boolean {
+    return /call stack|too much recursion/.test(this.message);
+  }
+}
 
 interface Waiter {
   resolve(value: unknown): void;

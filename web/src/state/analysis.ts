@@ -2,7 +2,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { engineModule } from "../engine/download.ts";
 import type { Input, Result } from "../engine/protocol.ts";
-import { analyst, Crash, Stopped } from "../engine/thread.ts";
+import { analyst, Stopped } from "../engine/thread.ts";
 import { chosenStage, currentState, input, replace, view } from "./document.ts";
 import { reportingErrors } from "./notice.ts";
 
@@ -13,7 +13,7 @@ export type Activity =
   | { is: "working"; doing: string; skipsRun: boolean }
   | { is: "done"; milliseconds: number; skippedRun: boolean }
   | { is: "stopped" }
-  | { is: "failed"; error: Error; isOurBug: boolean };
+  | { is: "failed"; error: Error };
 
 export const activity = signal<Activity>({ is: "loading" });
 
@@ -36,7 +36,7 @@ let generation = 0;
 function fail(error: Error): void {
   if (error instanceof Stopped) return;
   batch(() => {
-    activity.value = { is: "failed", error, isOurBug: error instanceof Crash };
+    activity.value = { is: "failed", error };
     analysis.value = undefined;
   });
 }

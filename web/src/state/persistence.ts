@@ -58,7 +58,7 @@ export function restore(): void {
     timer = undefined;
     saveDraft();
     if (location.hash && input.value && input.value !== linked)
-      history.replaceState(null, "", location.pathname);
+      history.replaceState(null, "", location.pathname + location.search);
   };
   effect(() => {
     currentState();
