@@ -55,7 +55,7 @@ func (e Engine) Open(text string, program, command int) (Input, Form, error) {
 	if r.Fenced || len(r.Commands) > 0 && len(r.Programs) > 0 {
 		form = WholeReport
 	}
-	if len(r.Programs) == 0 || !r.Fenced && !r.Bare && isWholeFile(text) {
+	if len(r.Programs) == 0 || !r.Fenced && !r.OnlyIR && isWholeFile(text) {
 		input.Report, input.IR = "", text
 		return input, form, nil
 	}
@@ -64,7 +64,7 @@ func (e Engine) Open(text string, program, command int) (Input, Form, error) {
 	}
 	chosen := r.Programs[input.Program]
 	input.IR = chosen.Text
-	if r.Bare {
+	if r.OnlyIR && !r.Fenced && len(r.Programs) == 1 && len(r.Commands) == 0 {
 		form = JustIR
 		if len(chosen.Repairs) == 0 {
 			input.Report = ""

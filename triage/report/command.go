@@ -168,7 +168,7 @@ func (c *Command) readOpt(args []string, typed bool) {
 			_, c.output, _ = strings.Cut(arg, "=")
 		case isFlag(arg) && isAside(name):
 		case isFlag(arg):
-			flags = append(flags, strings.TrimRight(arg, ".,"))
+			flags = append(flags, strings.TrimRight(arg, ".,:?!"))
 		case isFile(arg):
 			if c.input == "" && len(c.Opts) == 0 {
 				c.input = arg

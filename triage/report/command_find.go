@@ -27,7 +27,9 @@ func findCommands(lines []line) []Command {
 	for i := 0; i < len(lines); i++ {
 		if pipeline, ok := reproducerPipeline(lines[i].text); ok {
 			f.add(Command{Opts: [][]string{{"--pass-pipeline=" + pipeline}}, source: stated, Line: lines[i].number})
-		} else if text := f.shellText(i); strings.ContainsAny(text, "-=$") {
+		} else if text := f.shellText(i); strings.HasPrefix(text, "builtin.module(") {
+			i = f.readLine(i, "--pass-pipeline="+text)
+		} else if strings.ContainsAny(text, "-=$") {
 			i = f.readLine(i, text)
 		}
 	}
@@ -157,7 +159,10 @@ func (f *finder) wrapped(first, i int, text string) string {
 	if i == first {
 		return text
 	}
-	return strings.TrimPrefix(f.shellText(i), "> ")
+	if text = f.shellText(i); strings.HasPrefix(text, "#") {
+		return `\` // a flag that is commented out
+	}
+	return strings.TrimPrefix(text, "> ")
 }
 
 // closes reports whether the lines from i on close what is open.

@@ -144,7 +144,7 @@ func stringEnd(text string, start int) (end int, closed bool) {
 }
 
 // unwrapEcho gives the program in `echo '...' | mlir-opt` or `mlir-opt <<< '...'`
-// a block of its own.
+// a block of its own, and likewise one in single backticks.
 func unwrapEcho(lines []line) []line {
 	out := make([]line, 0, len(lines))
 	var quote byte
@@ -177,6 +177,9 @@ func (l line) with(text string, opens bool) line {
 // echoedProgram returns the quote around an echoed program, and where the
 // program starts, or zeros.
 func echoedProgram(text string) (quote byte, start int) {
+	if before, rest, found := strings.Cut(text, "`"); found && !strings.Contains(before, "//") && strings.Contains(rest, "{") && startsIR(rest) {
+		return '`', len(before) + 1
+	}
 	for _, marker := range [...]string{"echo ", "<<<"} {
 		if _, rest, found := strings.Cut(text, marker); found {
 			rest = strings.TrimPrefix(strings.TrimLeft(rest, " "), "-e ")
@@ -189,8 +192,8 @@ func echoedProgram(text string) (quote byte, start int) {
 }
 
 func cutQuoted(text string, quote byte) (inside, after string, closed bool) {
-	if quote == '\'' {
-		return strings.Cut(text, "'")
+	if quote != '"' {
+		return strings.Cut(text, string(quote))
 	}
 	end, closed := stringEnd(text, -1)
 	inside, after = text[:end], text[end:]

@@ -15,8 +15,8 @@ type Report struct {
 	// Programs and Commands are each ordered with the likeliest first.
 	Programs []Program
 	Commands []Command
-	// Bare says that the text is one program and nothing else.
-	Bare bool
+	// OnlyIR says that every line belongs to a program.
+	OnlyIR bool
 	// Fenced says that the text sets blocks apart from prose.
 	Fenced bool
 }
@@ -35,7 +35,7 @@ func Read(text string) (*Report, error) {
 	return &Report{
 		Programs: programs,
 		Commands: commands,
-		Bare:     len(programs) == 1 && len(commands) == 0 && onlyIR(lines),
+		OnlyIR:   onlyIR(lines),
 		Fenced:   fenced,
 	}, nil
 }

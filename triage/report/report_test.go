@@ -41,6 +41,7 @@ var programForms = map[string]string{
 	"escaped HTML":          "<pre><code class=\"x\">" + strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(program) + "</code></pre>",
 	"Unicode spaces":        strings.NewReplacer("  ", "\u00a0\u2003", "@f", "@f\u200b").Replace(program),
 	"colour codes":          "\x1b[1;31m" + strings.Replace(program, " ", "\x1b[0m ", 1),
+	"in backticks":          "With ´" + strings.TrimSpace(program) + "´ it dies.",
 	"quoted reply":          "You wrote:\n> " + strings.ReplaceAll(strings.TrimSpace(program), "\n", "\n> "),
 	"heredoc":               "mlir-opt -cse <<'EOF'\nPROGRAM\nEOF",
 	"echo":                  "$ echo '" + strings.TrimSpace(program) + "' | mlir-opt -cse",
@@ -89,6 +90,8 @@ var commandForms = []struct{ name, text, want string }{
 	{"heredoc", "mlir-opt -cse <<EOF\nPROGRAM\nEOF", "mlir-opt -cse"},
 	{"echo", "echo 'module {}' | mlir-opt -cse", "mlir-opt -cse"},
 	{"reproducer", "PROGRAM\n{-#\n external_resources: {\n  mlir_reproducer: {\n   pipeline: \"builtin.module(cse)\",\n   verify_each: true\n  }\n }\n#-}", "mlir-opt --pass-pipeline='builtin.module(cse)'"},
+	{"commented out", "mlir-opt \\\n --cse \\\n # --sccp \\\n --inline a.mlir", "mlir-opt --cse --inline"},
+	{"only a pipeline", "´´´\nbuiltin.module(\n cse)\n´´´", "mlir-opt --pass-pipeline='builtin.module( cse)'"},
 	{"no passes", "´mlir-opt a.mlir´", "mlir-opt"},
 }
 
@@ -136,7 +139,7 @@ func TestTypedCommands(t *testing.T) {
 func TestStringsAndCommentsStayAsTheyAre(t *testing.T) {
 	const text = "// ´´´ “so” &lt;\n\"a.b\"() {s = \"\u00a0“&lt;´´´<pre>\"} : () -> ()\n"
 	r := read(t, text)
-	if !r.Bare || r.Programs[0].Text != spell(text) || len(r.Programs[0].Repairs) > 0 {
+	if !r.OnlyIR || r.Programs[0].Text != spell(text) || len(r.Programs[0].Repairs) > 0 {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -158,7 +161,7 @@ func TestSplitFilesKeepTheirLines(t *testing.T) {
 
 func TestBrokenIRIsKeptWhole(t *testing.T) {
 	for _, text := range []string{"PROGRAM\n}\n", "modul {\nPROGRAM\n}\n", "module {\n  what is this\n", "PROGRAM\nfun.func @g(\n"} {
-		if r := read(t, text); !r.Bare || r.Programs[0].Text != spell(text) {
+		if r := read(t, text); !r.OnlyIR || r.Programs[0].Text != spell(text) {
 			t.Errorf("%q: got %+v", text, r.Programs)
 		}
 	}

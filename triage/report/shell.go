@@ -82,7 +82,7 @@ func (s *shellLine) word() {
 			}
 		case '(', '{':
 			depth++
-			s.bareNest = s.bareNest || c == '('
+			s.bareNest = s.bareNest || c == '(' && isFlag(out.String())
 			out.WriteByte(c)
 		case ')', '}':
 			depth = max(0, depth-1)
