@@ -139,12 +139,21 @@ func SymbolRef(root string, nested ...string) *Attr {
 
 // AffineMap returns affine_map<m>; Text gives the part in brackets.
 func AffineMap(m *affine.Map) *Attr {
-	return internAttr(attrScalars{kind: AffineMapAttr, text: m.String()}, nil, nil, m)
+	return internAttr(attrScalars{kind: AffineMapAttr, text: m.String(), bits: grouping(m.Results)}, nil, nil, m)
 }
 
 // IntegerSet returns affine_set<s>; Text gives the part in brackets.
 func IntegerSet(s *affine.Set) *Attr {
-	return internAttr(attrScalars{kind: IntegerSetAttr, text: s.String()}, nil, nil, s)
+	return internAttr(attrScalars{kind: IntegerSetAttr, text: s.String(), bits: grouping(s.Constraints)}, nil, nil, s)
+}
+
+// grouping tells apart expressions that print alike, as a + (b + c) and
+// (a + b) + c do.
+func grouping(exprs []*affine.Expr) (hash uint64) {
+	for _, expr := range exprs {
+		expr.Walk(func(e *affine.Expr) { hash = mix(hash, uint64(e.Kind)+1) })
+	}
+	return hash
 }
 
 // Strided returns strided<[strides], offset: offset>; Ints gives the strides.
