@@ -21,9 +21,7 @@ func ElemBytes(elem *Type) int {
 // element in row-major order, or just one for a splat.
 func DenseRaw(t *Type, data string) *Attr {
 	size := ElemBytes(t.elem)
-	if t.NumElements() == 0 {
-		data = ""
-	} else if len(data) > size && data[size:] == data[:len(data)-size] {
+	if len(data) > size && data[size:] == data[:len(data)-size] {
 		data = strings.Clone(data[:size])
 	}
 	return internAttr(attrScalars{kind: DenseAttr, typ: t, text: data}, nil, nil, nil)

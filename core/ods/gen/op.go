@@ -33,10 +33,10 @@ func (g *generator) addOp(op record) {
 		w.addArgument("out", arg)
 	}
 	for _, arg := range op.dag("regions") {
-		w.add(list("region", arg.name, when(arg.is("VariadicRegion"), "variadic"), w.check(arg.record)))
+		w.add(list("region", `"`+arg.name+`"`, when(arg.is("VariadicRegion"), "variadic"), w.check(arg.record)))
 	}
 	for _, arg := range op.dag("successors") {
-		w.add(list("successor", arg.name, when(arg.is("VariadicSuccessor"), "variadic")))
+		w.add(list("successor", `"`+arg.name+`"`, when(arg.is("VariadicSuccessor"), "variadic")))
 	}
 	for _, trait := range op.traits("traits") {
 		w.addTrait(trait)
