@@ -1,6 +1,10 @@
 package iface
 
-import "mlirplay/core/ir"
+import (
+	"slices"
+
+	"mlirplay/core/ir"
+)
 
 // Mixed is an index that is either a value or, if Value is nil, a number.
 type Mixed struct {
@@ -69,4 +73,9 @@ func Split(list []Mixed) (static []int64, values []*ir.Value) {
 		}
 	}
 	return static, values
+}
+
+// AllAre reports whether every index is known to be number.
+func AllAre(list []Mixed, number int64) bool {
+	return !slices.ContainsFunc(list, func(m Mixed) bool { return !m.Is(number) })
 }

@@ -124,7 +124,7 @@ func (s *spec) decodeLinks() {
 
 func (s *spec) installSyntax(def *ir.OpDef) {
 	if results := def.Results; len(results) > 1 && !def.HasTag("OpAsmOpInterface") && asm.ResultNamesHook.For(def) == nil {
-		asm.ResultNamesHook.Set(nameResultGroups, def)
+		asm.ResultNamesHook.Set(NameResultGroups, def)
 	}
 	switch {
 	case asm.ParseHook.For(def) != nil:
@@ -138,8 +138,8 @@ func (s *spec) installSyntax(def *ir.OpDef) {
 	}
 }
 
-// nameResultGroups names each group of results as the definition does.
-func nameResultGroups(op *ir.Op, name func(*ir.Value, string)) {
+// NameResultGroups names each group of results as the definition does.
+func NameResultGroups(op *ir.Op, name func(*ir.Value, string)) {
 	for i, part := range op.Def.Results {
 		if start, end := op.ResultSpan(i); start < end {
 			name(op.Results()[start], part.Name)

@@ -1,0 +1,129 @@
+package scf
+
+import (
+	"mlirplay/core/asm"
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+	"mlirplay/core/ods"
+)
+
+func parseFor(p *asm.Parser, s *ir.State) {
+	if p.Accept("unsigned") {
+		s.Set("unsignedCmp", ir.Unit)
+	}
+	iv := p.Argument(asm.NameOnly)
+	var bounds [3]asm.Operand
+	for i, before := range [...]string{"=", "to", "step"} {
+		p.Expect(before)
+		bounds[i] = p.Operand()
+	}
+	carried, inits := iface.ParseCarried(p, s, "iter_args")
+	if iv.Type = ir.Index; p.Accept(":") {
+		iv.Type = p.Type()
+	}
+	s.Operands = append(p.ResolveEach(bounds[:], iv.Type), inits...)
+	iface.ParseImplicitRegion(p, s, append(ir.List(iv), carried...)...)
+	p.AttrDict(s)
+}
+
+func printFor(p *asm.Printer, op *ir.Op) {
+	if op.Attr("unsignedCmp") != nil {
+		p.Text(" unsigned")
+	}
+	args := op.Body().Args()
+	p.Text(" ")
+	p.Value(args[0])
+	for i, before := range [...]string{" = ", " to ", " step "} {
+		p.Text(before)
+		p.Value(op.Operand(i))
+	}
+	iface.PrintCarried(p, op, "iter_args", args[1:], op.Operands()[3:])
+	if t := args[0].Type(); t != ir.Index {
+		p.Text("  : ")
+		p.Type(t)
+	}
+	iface.PrintImplicitRegion(p, op.Region(0))
+	p.OpAttrs(op, "unsignedCmp")
+}
+
+func parseIf(p *asm.Parser, s *ir.State) {
+	s.Operands = append(s.Operands, p.Resolve(p.Operand(), ir.I1))
+	iface.ParseBranches(p, s)
+}
+
+func printIf(p *asm.Printer, op *ir.Op) {
+	p.Text(" ")
+	p.Value(op.Operand(0))
+	iface.PrintResultList(p, op)
+	iface.PrintBranches(p, op)
+	p.OpAttrs(op)
+}
+
+func parseWhile(p *asm.Parser, s *ir.State) {
+	var args []asm.Argument
+	var inits []asm.Operand
+	if p.Peek("(") {
+		args, inits = p.Assignments()
+	}
+	p.Expect(":")
+	inputs, results := p.FunctionalType()
+	s.Operands, s.Types = p.ResolveAll(inits, inputs), append(s.Types, results...)
+	for i := range args {
+		args[i].Type = inputs[i]
+	}
+	p.Region(s.AddRegion(), args...)
+	p.Expect("do")
+	p.Region(s.AddRegion())
+	p.AttrDictWithKeyword(s)
+}
+
+func printWhile(p *asm.Printer, op *ir.Op) {
+	if len(op.Operands()) > 0 {
+		p.Text(" ")
+		iface.PrintAssignments(p, op.Body().Args(), op.Operands())
+	}
+	p.Text(" : ")
+	p.Signature(op.Operands(), op.Results())
+	p.Text(" ")
+	p.Region(op.Region(0), asm.NoEntryArgs)
+	p.Text(" do ")
+	p.Region(op.Region(1), 0)
+	p.AttrDictWithKeyword(op.Attrs())
+}
+
+func parseExecute(p *asm.Parser, s *ir.State) {
+	if s.Types = append(s.Types, p.ArrowTypes()...); p.Accept("no_inline") {
+		s.Set("no_inline", ir.Unit)
+	}
+	p.Region(s.AddRegion())
+	p.AttrDict(s)
+}
+
+func printExecute(p *asm.Printer, op *ir.Op) {
+	if p.ArrowTypes(ir.TypesOf(op.Results())); op.Attr("no_inline") != nil {
+		p.Text(" no_inline")
+	}
+	p.Text(" ")
+	p.Region(op.Region(0), asm.NoEntryArgs)
+	p.OpAttrs(op, "no_inline")
+}
+
+func parseCases(p *asm.Parser, args []*ods.Slot) {
+	var values []int64
+	for p.Accept("case") {
+		region := &ir.Region{}
+		values, args[1].Regions = append(values, p.Int()), append(args[1].Regions, region)
+		p.Region(region)
+	}
+	args[0].Attr = ir.DenseArray(ir.I64, values...)
+}
+
+func printCases(p *asm.Printer, _ *ir.Op, args []*ods.Slot) {
+	for i, value := range args[0].Attr.Ints() {
+		p.Newline()
+		p.Text("case ")
+		p.Int(value)
+		p.Text(" ")
+		p.Region(args[1].Regions[i], asm.NoEntryArgs)
+	}
+}

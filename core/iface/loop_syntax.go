@@ -1,0 +1,98 @@
+package iface
+
+import (
+	"mlirplay/core/asm"
+	"mlirplay/core/ir"
+)
+
+// ParseCarried reads `keyword(%arg = %init, ...) -> (types)` if it is there.
+// The types become s's results.
+func ParseCarried(p *asm.Parser, s *ir.State, keyword string) (args []asm.Argument, inits []*ir.Value) {
+	if !p.Accept(keyword) {
+		return nil, nil
+	}
+	args, operands := p.Assignments()
+	p.Expect("->")
+	s.Types = append(s.Types, p.ResultTypes()...)
+	if len(args) != len(s.Types) {
+		p.FailAt(s.Loc.Pos, "'%s' carries %d values, but has %d result types", s.Def.Name, len(args), len(s.Types))
+	}
+	for i := range args {
+		args[i].Type = s.Types[i]
+	}
+	return args, p.ResolveAll(operands, s.Types)
+}
+
+// PrintCarried writes what ParseCarried reads.
+func PrintCarried(p *asm.Printer, op *ir.Op, keyword string, args, inits []*ir.Value) {
+	if len(inits) > 0 {
+		p.Text(" " + keyword)
+		PrintAssignments(p, args, inits)
+		PrintResultList(p, op)
+	}
+}
+
+// PrintResultList writes ` -> (t, u)` if op has results.
+func PrintResultList(p *asm.Printer, op *ir.Op) {
+	if len(op.Results()) > 0 {
+		p.Text(" -> (")
+		p.TypesOf(op.Results())
+		p.Text(")")
+	}
+}
+
+// PrintAssignments writes (%arg = %init, ...).
+func PrintAssignments(p *asm.Printer, args, inits []*ir.Value) {
+	p.Text("(")
+	asm.Commas(p, args, func(arg *ir.Value) {
+		p.Value(arg)
+		p.Text(" = ")
+		p.Value(inits[0])
+		inits = inits[1:]
+	})
+	p.Text(")")
+}
+
+// ParseInductionVars reads (%i, %j), which have type index.
+func ParseInductionVars(p *asm.Parser) []asm.Argument {
+	ivs := p.Arguments(asm.NameOnly)
+	for i := range ivs {
+		ivs[i].Type = ir.Index
+	}
+	return ivs
+}
+
+// ParseImplicitRegion reads s's next region, which may leave out its terminator.
+func ParseImplicitRegion(p *asm.Parser, s *ir.State, args ...asm.Argument) {
+	region := s.AddRegion()
+	p.Region(region, args...)
+	region.EnsureTerminator(s.Def.Terminator, s.Loc)
+}
+
+// PrintImplicitRegion writes a space and a region whose arguments the op
+// names. The terminator is left out unless the op has results.
+func PrintImplicitRegion(p *asm.Printer, region *ir.Region) {
+	flags := asm.NoEntryArgs
+	if len(region.Op().Results()) == 0 {
+		flags |= asm.NoTerminators
+	}
+	p.Text(" ")
+	p.Region(region, flags)
+}
+
+// ParseBranches reads `-> (types) {...} else {...} {attrs}`.
+func ParseBranches(p *asm.Parser, s *ir.State) {
+	s.Types = append(s.Types, p.ArrowTypes()...)
+	if ParseImplicitRegion(p, s); p.Accept("else") {
+		ParseImplicitRegion(p, s)
+	}
+	p.AttrDict(s)
+}
+
+// PrintBranches writes the two regions that ParseBranches reads.
+func PrintBranches(p *asm.Printer, op *ir.Op) {
+	if PrintImplicitRegion(p, op.Region(0)); !op.Region(1).IsEmpty() {
+		p.Text(" else")
+		PrintImplicitRegion(p, op.Region(1))
+	}
+}
