@@ -1,6 +1,10 @@
 package asm
 
-import "mlirplay/core/ir"
+import (
+	"strings"
+
+	"mlirplay/core/ir"
+)
 
 // Hooks on ops.
 var (
@@ -52,4 +56,17 @@ func NameResults(names ...string) func(*ir.Op, func(*ir.Value, string)) {
 			name(result, names[i])
 		}
 	}
+}
+
+// NameAfterOp names the result of each op in a list after the op, as in %alloc.
+func NameAfterOp(d *ir.Dialect, ops string) {
+	for name := range strings.FieldsSeq(ops) {
+		ResultNamesHook.Set(NameResults(name), d.Op(name))
+	}
+}
+
+// Syntax sets ParseHook and PrintHook.
+func Syntax(parse func(*Parser, *ir.State), write func(*Printer, *ir.Op), defs ...ir.Hooked) {
+	ParseHook.Set(parse, defs...)
+	PrintHook.Set(write, defs...)
 }

@@ -3,14 +3,24 @@
 package dialect
 
 import (
+	"mlirplay/core/dialect/affine"
 	"mlirplay/core/dialect/arith"
+	"mlirplay/core/dialect/bufferization"
 	"mlirplay/core/dialect/builtin"
 	"mlirplay/core/dialect/cf"
+	"mlirplay/core/dialect/complex"
 	"mlirplay/core/dialect/dlti"
 	"mlirplay/core/dialect/function"
 	"mlirplay/core/dialect/gpu"
+	"mlirplay/core/dialect/index"
+	"mlirplay/core/dialect/linalg"
 	"mlirplay/core/dialect/llvm"
+	"mlirplay/core/dialect/memref"
+	"mlirplay/core/dialect/mlprogram"
 	"mlirplay/core/dialect/nvvm"
+	"mlirplay/core/dialect/scf"
+	"mlirplay/core/dialect/tensor"
+	"mlirplay/core/dialect/ub"
 	"mlirplay/core/ir"
 	"mlirplay/core/ods"
 )
@@ -20,21 +30,41 @@ func init() { ods.Install(define) }
 
 func define(d *ir.Dialect) {
 	switch d.Name {
+	case "affine":
+		affine.Define(d)
 	case "arith":
 		arith.Define(d)
+	case "bufferization":
+		bufferization.Define(d)
 	case "builtin":
 		builtin.Define(d)
 	case "cf":
 		cf.Define(d)
+	case "complex":
+		complex.Define(d)
 	case "dlti":
 		dlti.Define(d)
 	case "func":
 		function.Define(d)
 	case "gpu":
 		gpu.Define(d)
+	case "index":
+		index.Define(d)
+	case "linalg":
+		linalg.Define(d)
 	case "llvm":
 		llvm.Define(d)
+	case "memref":
+		memref.Define(d)
+	case "ml_program":
+		mlprogram.Define(d)
 	case "nvvm":
 		nvvm.Define(d)
+	case "scf":
+		scf.Define(d)
+	case "tensor":
+		tensor.Define(d)
+	case "ub":
+		ub.Define(d)
 	}
 }

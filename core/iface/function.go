@@ -13,8 +13,7 @@ var ParamAttrHook = ir.NewHook[func(function *ir.Op, isResult bool, i int, attr 
 
 // DefineFunction gives an op the usual syntax and rules of a function.
 func DefineFunction(def *ir.OpDef) {
-	asm.ParseHook.Set(ParseFunction, def)
-	asm.PrintHook.Set(PrintFunction, def)
+	asm.Syntax(ParseFunction, PrintFunction, def)
 	ir.VerifyHook.Set(func(op *ir.Op) error {
 		if op.Body() == nil && op.IsPublic() {
 			return op.Errorf("has no body, so it cannot be public; write 'private' before its name")

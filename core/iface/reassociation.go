@@ -51,8 +51,8 @@ func VerifyReassociation(op *ir.Op, expanded, collapsed *ir.Type) error {
 
 // VerifyExpansion checks an expand_shape.
 func VerifyExpansion(op *ir.Op) error {
-	sizes := op.Attr("static_output_shape").Ints()
-	if !slices.EqualFunc(sizes, op.Type().Shape(), func(size, want int64) bool { return size == want || want == ir.Dynamic || size == ir.Dynamic && op.Type().IsTensor() }) {
+	agree := func(size, want int64) bool { return size == want || want == ir.Dynamic || op.Type().IsTensor() }
+	if !slices.EqualFunc(op.Attr("static_output_shape").Ints(), op.Type().Shape(), agree) {
 		return op.Errorf("needs its output_shape to agree with %v", op.Type())
 	}
 	if err := VerifyIndexList(op, "static_output_shape", "output_shape"); err != nil {

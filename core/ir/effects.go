@@ -101,9 +101,11 @@ func (op *Op) IsSpeculatable() bool {
 	if decide := SpeculatableHook.Of(op); decide != nil {
 		return decide(op)
 	}
-	if !op.Has(RecursivelySpeculatable) {
-		return op.Has(Speculatable)
-	}
+	return op.Has(Speculatable) || op.Has(RecursivelySpeculatable) && op.HoldsOnlySpeculatable()
+}
+
+// HoldsOnlySpeculatable reports whether all the ops inside op are speculatable.
+func (op *Op) HoldsOnlySpeculatable() bool {
 	for inner := range op.Children() {
 		if !inner.IsSpeculatable() {
 			return false

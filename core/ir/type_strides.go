@@ -13,6 +13,13 @@ func RowMajorStrides(shape []int64) []int64 {
 	return strides
 }
 
+// HasIdentityLayout reports whether a memref type has no layout, or the one
+// strided layout that MLIR takes for none.
+func (t *Type) HasIdentityLayout() bool {
+	layout := t.Layout()
+	return layout == nil || layout.kind == StridedAttr && len(layout.ints) == 1 && layout.ints[0] == 1 && layout.bits == 0
+}
+
 // Strides returns the strides and offset of a ranked memref type, in
 // elements. ok is false if its layout cannot be put that way.
 func (t *Type) Strides() (strides []int64, offset int64, ok bool) {

@@ -46,6 +46,9 @@ func verifyOp(op *Op) error {
 					return err
 				}
 			}
+			if err := verifyBlockEnd(block); err != nil {
+				return err
+			}
 		}
 	}
 	if len(isolated) > 0 {
@@ -117,13 +120,18 @@ func verifyBlock(block *Block) error {
 			}
 		}
 	}
-	if block.region.HasOneBlock() && (parent.Has(NoTerminator) || !parent.IsDefined()) {
-		return nil
-	}
-	if block.last == nil {
+	if block.last == nil && block.needsTerminator() {
 		return parent.Errorf("has an empty block, but every block must end in a terminator")
 	}
-	if block.last.IsDefined() && !block.last.Has(Terminator) {
+	return nil
+}
+
+func (b *Block) needsTerminator() bool {
+	return !b.region.HasOneBlock() || !b.Parent().Has(NoTerminator) && b.Parent().IsDefined()
+}
+
+func verifyBlockEnd(block *Block) error {
+	if block.needsTerminator() && block.last.IsDefined() && !block.last.Has(Terminator) {
 		return block.last.Errorf("ends its block, but is not a terminator")
 	}
 	return nil

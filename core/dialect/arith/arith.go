@@ -11,8 +11,7 @@ import (
 // Define adds the dialect's hand-written parts.
 func Define(d *ir.Dialect) {
 	asm.ResultNamesHook.Set(nameConstant, d.Op("constant"))
-	asm.ParseHook.Set(parseSelect, d.Op("select"))
-	asm.PrintHook.Set(printSelect, d.Op("select"))
+	asm.Syntax(parseSelect, printSelect, d.Op("select"))
 	ir.VerifyHook.Set(verifyConstant, d.Op("constant"))
 	ir.VerifyHook.Set(verifySelect, d.Op("select"))
 	for _, cast := range &casts {

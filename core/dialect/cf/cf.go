@@ -67,8 +67,8 @@ func caseValues(t *ir.Type, values []*ir.Attr) *ir.Attr {
 }
 
 func verifyWeights(op *ir.Op) error {
-	if weights := op.Attr("branch_weights").Ints(); len(weights) > 0 && len(weights) != len(op.Successors()) {
-		return op.Errorf("needs one weight for each of its %d successors, but has %d", len(op.Successors()), len(weights))
+	if weights := op.Attr("branch_weights").Ints(); len(weights) > 0 && (len(weights) != 2 || weights[0]|weights[1] == 0) {
+		return op.Errorf("needs two weights, not both zero, but has %v", weights)
 	}
 	return nil
 }

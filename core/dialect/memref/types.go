@@ -78,8 +78,8 @@ func DroppedDims(full, reduced *ir.Type) (dropped []bool, ok bool) {
 // ExpandedType returns the type of source expanded to a shape, or nil if its
 // layout is not strided.
 func ExpandedType(source *ir.Type, shape []int64, groups iface.Reassociation) *ir.Type {
-	if source.Layout() == nil {
-		return source.WithShape(shape)
+	if source.HasIdentityLayout() {
+		return ir.MemRef(shape, source.Elem(), nil, source.MemorySpace())
 	}
 	sourceStrides, offset, ok := source.Strides()
 	if !ok {
@@ -99,8 +99,8 @@ func ExpandedType(source *ir.Type, shape []int64, groups iface.Reassociation) *i
 // known not to be contiguous. If strict, each must be known to be contiguous.
 func CollapsedType(source *ir.Type, groups iface.Reassociation, strict bool) *ir.Type {
 	sizes := source.Shape()
-	if source.Layout() == nil {
-		return source.WithShape(groups.Collapse(sizes))
+	if source.HasIdentityLayout() {
+		return ir.MemRef(groups.Collapse(sizes), source.Elem(), nil, source.MemorySpace())
 	}
 	sourceStrides, offset, ok := source.Strides()
 	if !ok {

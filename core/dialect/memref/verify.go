@@ -75,11 +75,9 @@ func verifyGenericAtomic(op *ir.Op) error {
 	if op.Body() == nil || !ir.SameTypes(op.Body().Args(), op.Results()) {
 		return op.Errorf("needs one block argument, of type %v", op.Type())
 	}
-	for child := range op.Children() {
-		for inner := range child.PostOrder() {
-			if inner.MayHave(ir.AnyEffect) {
-				return inner.Errorf("has effects on memory, so it cannot be inside an atomic update")
-			}
+	for inner := range op.PostOrder() {
+		if inner != op && inner.MayHave(ir.AnyEffect) {
+			return inner.Errorf("has effects on memory, so it cannot be inside an atomic update")
 		}
 	}
 	return verifyAccess(op)

@@ -46,7 +46,7 @@ func verifySameSpace(op *ir.Op) error {
 // verifyPlainCopy checks that an op's source and result are contiguous, and in one memory space.
 func verifyPlainCopy(op *ir.Op) error {
 	for _, t := range ir.List(op.Operand(0).Type(), op.Type()) {
-		if t.Layout() != nil {
+		if !t.HasIdentityLayout() {
 			return op.Errorf("needs the identity layout, but has %v", t)
 		}
 	}

@@ -60,13 +60,5 @@ func whileJumps(op *ir.Op) []iface.Jump {
 
 // isFinite reports whether a loop is sure to end, and holds only what is safe to run early.
 func isFinite(op *ir.Op) bool {
-	if step, _ := op.Operand(2).ConstantInt(); step != 1 {
-		return false
-	}
-	for inner := range op.Children() {
-		if !inner.IsSpeculatable() {
-			return false
-		}
-	}
-	return true
+	return iface.Dynamic(op.Operand(2)).Is(1) && op.HoldsOnlySpeculatable()
 }

@@ -146,7 +146,10 @@ func verifyMapping(op *ir.Op, rank int) error {
 func verifyInParallel(op *ir.Op) error {
 	shared := forallLoop(op.Parent()).Carried
 	for inner := range op.Children() {
-		if ir.PartIndex(inner.Def.Operands, "dest") >= 0 && len(inner.Operands()) > 1 && !slices.Contains(shared, inner.Operand(1)) {
+		if !inner.Def.HasTag("ParallelCombiningOpInterface") {
+			return op.Errorf("may hold only ops such as 'tensor.parallel_insert_slice', but holds '%s'", inner.Name())
+		}
+		if len(inner.Operands()) > 1 && !slices.Contains(shared, inner.Operand(1)) {
 			return inner.Errorf("may write only into one of the loop's shared outputs")
 		}
 	}

@@ -140,7 +140,7 @@ func (s *scope) property(property record) []string {
 		}
 		return []string{"native", s.enum(enum), "(syntax enum)", clause("default", value)}
 	case class == "bool":
-		return []string{"native", "optional", "(syntax attr unit)"}
+		return []string{"native", "(syntax attr unit)", `(default "false")`}
 	}
 	return []string{"native", "optional", `(syntax typed "i64")`}
 }

@@ -1,0 +1,53 @@
+package linalg
+
+import "mlirplay/core/ir"
+
+func structuredState(b *ir.Builder, name string, inputs, inits []*ir.Value, attrs []ir.Named) *ir.State {
+	s := &ir.State{Def: ir.MustOp(name), Loc: b.Loc, Attrs: attrs}
+	s.AddGroup(inputs...)
+	s.AddGroup(inits...)
+	addTensorResults(s, inits)
+	return s
+}
+
+func addTensorResults(s *ir.State, inits []*ir.Value) {
+	for _, init := range inits {
+		if isTensor(init) {
+			s.Types = append(s.Types, init.Type())
+		}
+	}
+}
+
+// Generic builds a linalg.generic. body gets one element of each operand, and
+// returns one for each init; if it is nil, the region is left empty.
+func Generic(b *ir.Builder, nest Nest, inputs, inits []*ir.Value, body func(args []*ir.Value) []*ir.Value) *ir.Op {
+	kinds := ir.ArrayOf(nest.Reduces, func(reduces bool) *ir.Attr {
+		return ir.EnumAttr("linalg.iterator_type", [...]string{"parallel", "reduction"}[ir.Bool(reduces).Int64()])
+	})
+	op := b.Build(structuredState(b, "linalg.generic", inputs, inits,
+		ir.List(ir.With(indexingMaps, mapsAttr(nest.Maps)), ir.With("iterator_types", kinds))))
+	if body != nil {
+		b.Fill(op.Region(0), elemTypes(op.Operands()), func(args []*ir.Value) { b.Do("linalg.yield", body(args)...) })
+	}
+	return op
+}
+
+// Named builds a named op such as "linalg.matmul", with its body.
+func Named(b *ir.Builder, name string, inputs []*ir.Value, init *ir.Value, attrs ...ir.Named) *ir.Op {
+	s := structuredState(b, name, inputs, ir.List(init), attrs)
+	buildBody(s)
+	return b.Build(s)
+}
+
+// Fill builds a linalg.fill, and returns the tensor or buffer that is filled.
+func Fill(b *ir.Builder, value, init *ir.Value) *ir.Value {
+	if op := Named(b, "linalg.fill", ir.List(value), init); isTensor(init) {
+		return op.Result()
+	}
+	return init
+}
+
+// Index builds the read of a loop's induction variable.
+func Index(b *ir.Builder, loop int) *ir.Value {
+	return b.ValueWith("linalg.index", ir.Index, nil, ir.With("dim", ir.Integer(ir.I64, int64(loop))))
+}
