@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"mlirplay/core/dialect/dlti"
 	"mlirplay/core/dialect/llvm"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
@@ -68,14 +69,9 @@ func (m *Machine) newLayout(t *ir.Type) *Layout {
 	panic(Unsupported("values of type %v", t))
 }
 
-func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
-
-func nextPowerOfTwo(n int64) int64 { return 1 << bits.Len64(uint64(max(n, 1)-1)) }
-
 func scalarLayout(width int) *Layout {
-	align := min(nextPowerOfTwo(int64(width+7)/8), 16)
-	size := roundUp(max(int64(width+7)/8, 1), align)
-	l := &Layout{Size: size, Extent: size, Width: width, align: align}
+	measure := dlti.Native().Measure(ir.Int(max(width, 1)))
+	l := &Layout{Size: measure.Stride(), Extent: measure.Stride(), Width: width, align: measure.Align}
 	if width <= 64 {
 		l.mask = num.Mask(width)
 	}
@@ -83,9 +79,10 @@ func scalarLayout(width int) *Layout {
 }
 
 // vectorLayout packs elements that do not fill their bytes, as LLVM does.
+// Package dlti follows MLIR, which does not, so it cannot measure vectors or what holds them.
 func vectorLayout(elem *Layout, count int64) *Layout {
 	extent := (min(ir.Product([]int64{count, int64(elem.Width)}), largestSize) + 7) / 8
-	size := nextPowerOfTwo(extent)
+	size := int64(1) << bits.Len64(uint64(max(extent, 1)-1))
 	return &Layout{Size: size, Extent: extent, align: size, members: []*Layout{elem}}
 }
 
@@ -98,12 +95,12 @@ func structLayout(members []*Layout, packed bool) *Layout {
 	l := &Layout{align: 1, count: len(members), members: members, offsets: make([]int64, len(members))}
 	for i, member := range members {
 		if !packed {
-			l.Size, l.align = roundUp(l.Size, member.align), max(l.align, member.align)
+			l.Size, l.align = dlti.RoundUp(l.Size, member.align), max(l.align, member.align)
 		}
 		l.offsets[i] = l.Size
 		l.Size = min(l.Size+member.Size, largestSize)
 	}
-	l.Size = roundUp(l.Size, l.align)
+	l.Size = dlti.RoundUp(l.Size, l.align)
 	l.Extent = l.Size
 	return l
 }
