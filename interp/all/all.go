@@ -16,6 +16,7 @@ import (
 	"mlirplay/interp/complex"
 	"mlirplay/interp/function"
 	"mlirplay/interp/index"
+	"mlirplay/interp/linalg"
 	"mlirplay/interp/llvm"
 	"mlirplay/interp/math"
 	"mlirplay/interp/memref"
@@ -43,6 +44,7 @@ var dialects = [...]struct {
 	{name: "complex", build: complex.Rules},
 	{name: "func", build: function.Rules},
 	{name: "index", build: index.Rules},
+	{name: "linalg", build: linalg.Rules},
 	{name: "llvm", build: llvm.Rules},
 	{name: "math", build: math.Rules},
 	{name: "memref", build: memref.Rules},

@@ -121,7 +121,7 @@ func TestMathGivesTheSameBitsEverywhere(t *testing.T) {
 			hash = hash*31 + values.At(i).Bits
 		}
 	}
-	if want := uint64(0); hash != want {
+	if want := uint64(0xfece0494a2b9927c); hash != want {
 		t.Errorf("the hash is %#x, want %#x", hash, want)
 	}
 }
