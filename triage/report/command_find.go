@@ -231,6 +231,20 @@ func rankCommands(commands []Command) {
 	slices.SortStableFunc(commands, func(a, b Command) int { return score(&b) - score(&a) })
 }
 
+// shareRunner puts a runner that stands alone after each command that has none.
+func shareRunner(commands []Command) []Command {
+	i := slices.IndexFunc(commands, func(c Command) bool { return len(c.Opts) == 0 && c.Entry != "" })
+	if i <= 0 {
+		return commands
+	}
+	for k := range commands {
+		if c := &commands[k]; c.Entry == "" {
+			c.Entry, c.OldRunner = commands[i].Entry, commands[i].OldRunner
+		}
+	}
+	return slices.Delete(commands, i, i+1)
+}
+
 // withoutRepeats drops a command that says no more than a likelier one: the
 // same again, or the part of it that a trace or a sentence shows.
 func withoutRepeats(commands []Command) []Command {

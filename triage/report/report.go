@@ -30,7 +30,7 @@ func Read(text string) (*Report, error) {
 	programs := findPrograms(lines)
 	commands := findCommands(lines)
 	rankCommands(commands)
-	commands = withoutRepeats(commands)
+	commands = withoutRepeats(shareRunner(commands))
 	rankPrograms(programs, commands)
 	return &Report{
 		Programs: programs,

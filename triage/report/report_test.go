@@ -92,6 +92,7 @@ var commandForms = []struct{ name, text, want string }{
 	{"reproducer", "PROGRAM\n{-#\n external_resources: {\n  mlir_reproducer: {\n   pipeline: \"builtin.module(cse)\",\n   verify_each: true\n  }\n }\n#-}", "mlir-opt --pass-pipeline='builtin.module(cse)'"},
 	{"commented out", "mlir-opt \\\n --cse \\\n # --sccp \\\n --inline a.mlir", "mlir-opt --cse --inline"},
 	{"only a pipeline", "´´´\nbuiltin.module(\n cse)\n´´´", "mlir-opt --pass-pipeline='builtin.module( cse)'"},
+	{"runner apart", "´mlir-opt a.mlir -cse´, then ´mlir-runner -e go out.mlir´", "mlir-opt -cse | mlir-runner -e go"},
 	{"no passes", "´mlir-opt a.mlir´", "mlir-opt"},
 }
 
