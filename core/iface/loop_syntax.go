@@ -96,3 +96,38 @@ func PrintBranches(p *asm.Printer, op *ir.Op) {
 		PrintImplicitRegion(p, op.Region(1))
 	}
 }
+
+// ParseWhile reads `(%arg = %init) : type {...} do {...}`.
+func ParseWhile(p *asm.Parser, s *ir.State) {
+	var args []asm.Argument
+	var inits []asm.Operand
+	if p.Peek("(") {
+		args, inits = p.Assignments()
+	}
+	p.Expect(":")
+	inputs, results := p.FunctionalType()
+	s.Operands, s.Types = p.ResolveAll(inits, inputs), append(s.Types, results...)
+	for i := range args {
+		args[i].Type = inputs[i]
+	}
+	p.Region(s.AddRegion(), args...)
+	p.Expect("do")
+	p.Region(s.AddRegion())
+	p.AttrDictWithKeyword(s)
+}
+
+// PrintWhile writes what ParseWhile reads.
+func PrintWhile(p *asm.Printer, op *ir.Op) {
+	if len(op.Operands()) > 0 {
+		p.Text(" ")
+		PrintAssignments(p, op.Body().Args(), op.Operands())
+	}
+	p.Text(" : ")
+	p.Signature(op.Operands(), op.Results())
+	p.Text(" ")
+	p.Region(op.Region(0), asm.NoEntryArgs)
+	p.Text(" do ")
+	p.Region(op.Region(1), 0)
+	p.AttrDictWithKeyword(op.Attrs())
+}
+

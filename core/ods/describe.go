@@ -22,6 +22,8 @@ func describe(t *term) string {
 		return "of " + bracket(describe(t.args[1]))
 	case t.word == "all" && t.args[0].word == "_":
 		return "of " + bracket(describe(t.args[1]))
+	case t.word == "all" && t.args[0].word == "shape" && t.args[1].word == "!=":
+		return "where no size is " + phrase(t.args[1].args[1])
 	case t.word == "with" && t.args[0].word == "value":
 		return "that is " + bracket(describe(t.args[1]))
 	case t.word == "!" && t.args[0].word == "is":
@@ -61,6 +63,8 @@ func describeConjunction(terms []*term) string {
 			conditions = append(conditions, condition)
 		case strings.HasPrefix(part, "of "):
 			elements = append(elements, part)
+		case len(nouns) == 1 && strings.Contains(part, strings.TrimPrefix(nouns[0], "a ")):
+			nouns[0] = part // it says the same, and more
 		case part != "that is ranked":
 			nouns = append(nouns, part)
 		}

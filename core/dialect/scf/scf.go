@@ -12,7 +12,7 @@ import (
 func Define(d *ir.Dialect) {
 	asm.Syntax(parseFor, printFor, d.Op("for"))
 	asm.Syntax(parseIf, printIf, d.Op("if"))
-	asm.Syntax(parseWhile, printWhile, d.Op("while"))
+	asm.Syntax(iface.ParseWhile, iface.PrintWhile, d.Op("while"))
 	asm.Syntax(parseParallel, printParallel, d.Op("parallel"))
 	asm.Syntax(parseForall, printForall, d.Op("forall"))
 	asm.Syntax(parseInParallel, printInParallel, d.Op("forall.in_parallel"))

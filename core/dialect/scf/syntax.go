@@ -59,38 +59,6 @@ func printIf(p *asm.Printer, op *ir.Op) {
 	p.OpAttrs(op)
 }
 
-func parseWhile(p *asm.Parser, s *ir.State) {
-	var args []asm.Argument
-	var inits []asm.Operand
-	if p.Peek("(") {
-		args, inits = p.Assignments()
-	}
-	p.Expect(":")
-	inputs, results := p.FunctionalType()
-	s.Operands, s.Types = p.ResolveAll(inits, inputs), append(s.Types, results...)
-	for i := range args {
-		args[i].Type = inputs[i]
-	}
-	p.Region(s.AddRegion(), args...)
-	p.Expect("do")
-	p.Region(s.AddRegion())
-	p.AttrDictWithKeyword(s)
-}
-
-func printWhile(p *asm.Printer, op *ir.Op) {
-	if len(op.Operands()) > 0 {
-		p.Text(" ")
-		iface.PrintAssignments(p, op.Body().Args(), op.Operands())
-	}
-	p.Text(" : ")
-	p.Signature(op.Operands(), op.Results())
-	p.Text(" ")
-	p.Region(op.Region(0), asm.NoEntryArgs)
-	p.Text(" do ")
-	p.Region(op.Region(1), 0)
-	p.AttrDictWithKeyword(op.Attrs())
-}
-
 func parseExecute(p *asm.Parser, s *ir.State) {
 	if s.Types = append(s.Types, p.ArrowTypes()...); p.Accept("no_inline") {
 		s.Set("no_inline", ir.Unit)
