@@ -20,6 +20,7 @@ import (
 	"mlirplay/core/dialect/nvvm"
 	"mlirplay/core/dialect/scf"
 	"mlirplay/core/dialect/tensor"
+	"mlirplay/core/dialect/tosa"
 	"mlirplay/core/dialect/ub"
 	"mlirplay/core/ir"
 	"mlirplay/core/ods"
@@ -64,6 +65,8 @@ func define(d *ir.Dialect) {
 		scf.Define(d)
 	case "tensor":
 		tensor.Define(d)
+	case "tosa":
+		tosa.Define(d)
 	case "ub":
 		ub.Define(d)
 	}

@@ -130,4 +130,3 @@ func PrintWhile(p *asm.Printer, op *ir.Op) {
 	p.Region(op.Region(1), 0)
 	p.AttrDictWithKeyword(op.Attrs())
 }
-

@@ -14,7 +14,7 @@ func Define(d *ir.Dialect) {
 	defineSyntax(d)
 	defineElementVerifiers(d)
 	defineLayoutVerifiers(d)
-	defineWindowVerifiers(d)
+	defineKernelVerifiers(d)
 	defineFlowVerifiers(d)
 	defineShapeVerifiers(d)
 	ods.AmendHook.Set(amend, d)

@@ -72,7 +72,9 @@ func verifyNegate(op *ir.Op) error {
 		verifyZeroPoint(op, op.Operand(0), "input1_zp"), verifyZeroPoint(op, op.Result(), "output_zp"))
 }
 
-func verifySelect(op *ir.Op) error { return verifySameElem(op, op.Operand(1), op.Operand(2), op.Result()) }
+func verifySelect(op *ir.Op) error {
+	return verifySameElem(op, op.Operand(1), op.Operand(2), op.Result())
+}
 
 func verifyRescale(op *ir.Op) error {
 	input, multiplier := op.Operand(0), op.Input("multiplier").Type()

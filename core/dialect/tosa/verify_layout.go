@@ -13,7 +13,9 @@ func defineLayoutVerifiers(d *ir.Dialect) {
 	ir.VerifyHook.Set(verifyConcat, d.Op("concat"))
 	ir.VerifyHook.Set(verifyPad, d.Op("pad"))
 	ir.VerifyHook.Set(verifyReshape, d.Op("reshape"))
-	ir.VerifyHook.Set(func(op *ir.Op) error { return cmp.Or(verifyKeeps(op), verifyAxis(op, op.Operand(0).Type()), verifyAxis(op, op.Type())) }, d.Op("reverse"))
+	ir.VerifyHook.Set(func(op *ir.Op) error {
+		return cmp.Or(verifyKeeps(op), verifyAxis(op, op.Operand(0).Type()), verifyAxis(op, op.Type()))
+	}, d.Op("reverse"))
 	ir.VerifyHook.Set(func(op *ir.Op) error { return cmp.Or(verifyKeeps(op), verifyLengths(op, 1, "start", "size")) }, d.Op("slice"))
 	ir.VerifyHook.Set(verifyTile, d.Op("tile"))
 	ir.VerifyHook.Set(verifyTranspose, d.Op("transpose"))

@@ -10,7 +10,7 @@ import (
 
 // This file checks the operators that combine many elements into each of theirs.
 
-func defineWindowVerifiers(d *ir.Dialect) {
+func defineKernelVerifiers(d *ir.Dialect) {
 	ir.VerifyHook.Set(verifyConv, d.Ops("conv2d conv3d depthwise_conv2d transpose_conv2d")...)
 	ir.VerifyHook.Set(verifyPool, d.Ops("avg_pool2d max_pool2d")...)
 	ir.VerifyHook.Set(verifyMatMul, d.Op("matmul"))
