@@ -88,7 +88,10 @@ func (p *Instance) set(s setting, ours *Options, theirs *upstream) error {
 		if names = append(names, known.name); known.name != s.name {
 			continue
 		}
-		if p.settings = append(p.settings, s); p.Missing == nil && !s.restates(known) {
+		if s.restates(known) {
+			return nil
+		}
+		if p.settings = append(p.settings, s); p.Missing == nil {
 			p.Missing = unsupported("mlirplay does not support the option '%s' of '%s'", s, p.Name)
 		}
 		return nil

@@ -153,8 +153,7 @@ func (o *Options) Ints(p *[]int64, name string) {
 // Ignore accepts an option of MLIR's that cannot change the result, such as one
 // that tunes its speed.
 func (o *Options) Ignore(name string) {
-	var text string
-	o.Custom(name, func(value string) error { text = cmp.Or(value, "true"); return nil }, func() string { return text })
+	o.Custom(name, func(string) error { return nil }, func() string { return "" })
 }
 
 // settings returns the options that differ from their defaults.

@@ -51,12 +51,15 @@ func UpstreamAnchor(name string) string {
 	return ""
 }
 
-// UpstreamOptions lists the options of MLIR's pass.
-func UpstreamOptions(name string) (names []string) {
+// UpstreamDefaults returns the text that sets the options of MLIR's pass to their defaults.
+func UpstreamDefaults(name string) string {
+	var words []string
 	if pass := upstreamPass(name); pass != nil {
 		for _, option := range pass.options {
-			names = append(names, option.name)
+			if option.valued {
+				words = append(words, option.String())
+			}
 		}
 	}
-	return names
+	return strings.Join(words, " ")
 }

@@ -23,6 +23,9 @@ func TestOracle(t *testing.T) {
 				continue
 			}
 			got, _, code := c.run()
+			if code > 1 {
+				continue // MLIR has no such answers, and past a limit it may run for minutes
+			}
 			want, complaint, err := askOracle(c)
 			switch {
 			case code == 0 && err != nil:

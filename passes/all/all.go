@@ -4,6 +4,9 @@ package all
 import (
 	"mlirplay/passes"
 	"mlirplay/passes/cleanup"
+	"mlirplay/passes/gputarget"
+	"mlirplay/passes/licm"
+	"mlirplay/passes/mathtolibm"
 	"mlirplay/passes/memslot"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/tollvm"
@@ -17,6 +20,10 @@ var Passes = passes.Registry{
 	&cleanup.StripDebugInfo,
 	&cleanup.SymbolDCE,
 	&cleanup.SymbolPrivatize,
+	&gputarget.AttachNVVM,
+	&gputarget.ToBinary,
+	&licm.Pass,
+	&mathtolibm.Pass,
 	&memslot.Mem2Reg,
 	&memslot.SROA,
 	&scftocf.Pass,

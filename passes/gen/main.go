@@ -19,9 +19,19 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: gen OUTPUT")
 	}
-	help, err := exec.Command(tool, "--help").Output()
+	table, err := generate()
+	if err == nil {
+		err = os.WriteFile(os.Args[1], []byte(table), 0o644)
+	}
 	if err != nil {
 		log.Fatal(err)
+	}
+}
+
+func generate() (string, error) {
+	help, err := exec.Command(tool, "--help").Output()
+	if err != nil {
+		return "", err
 	}
 	_, listing, _ := strings.Cut(string(help), "\n    Passes:\n")
 	passes, listing, _ := strings.Cut(listing, "\n    Pass Pipelines:\n")
@@ -38,9 +48,7 @@ func main() {
 	for _, name := range slices.Sorted(maps.Keys(lines)) {
 		fmt.Fprintln(&table, name, lines[name])
 	}
-	if err := os.WriteFile(os.Args[1], []byte(table.String()), 0o644); err != nil {
-		log.Fatal(err)
-	}
+	return table.String(), nil
 }
 
 func optionsByName(listing string) map[string][]string {

@@ -171,7 +171,7 @@ func (c *Converter) aggregate(t *ir.Type) *ir.Type {
 // Pointer returns the type of pointers into a memref, or nil if its memory space has no number.
 func (c *Converter) Pointer(memref *ir.Type) *ir.Type {
 	space := memref.MemorySpace()
-	if space == nil || space.Kind() == ir.IntegerAttr {
+	if space == nil || space.Kind() == ir.IntegerAttr && space.Type().Sign() == ir.Signless {
 		return llvm.PtrIn(space.Int64())
 	}
 	if c.AddressSpace != nil {

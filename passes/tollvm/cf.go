@@ -25,12 +25,11 @@ func lowerBranch(e emitter, op *ir.Op, in operands) bool {
 }
 
 func lowerAssert(e emitter, op *ir.Op, in operands) bool {
-	abort := e.Declare("abort", nil)
 	head, rest := splitBefore(e, op)
 	failure := e.NewBlock(head.Region(), nil)
 	message := e.Text("assert_msg", op.Attr("msg").Text())
 	e.Call(e.Declare("puts", nil, llvm.Ptr()), message)
-	e.Call(abort)
+	e.Call(e.Declare("abort", nil))
 	e.Do("llvm.unreachable")
 	e.Point = ir.EndOf(head)
 	llvm.CondBr(&e.Builder, in.At(0), rest, nil, failure, nil)

@@ -34,7 +34,11 @@ func usesBarePtr(e emitter, fn *ir.Op) bool {
 
 // keptAttrs returns the attributes that pass from a function to its lowered forms.
 func keptAttrs(fn *ir.Op) []ir.Named {
-	return slices.DeleteFunc(fn.Discardable().Entries(), func(attr ir.Named) bool {
+	attrs := fn.Discardable().Entries()
+	if !fn.IsPublic() {
+		attrs = append(attrs, ir.With(ir.SymVisibility, fn.Attr(ir.SymVisibility)))
+	}
+	return slices.DeleteFunc(attrs, func(attr ir.Named) bool {
 		return attr.Name == linkageAttr || attr.Name == readNoneAttr || attr.Name == variadicAttr
 	})
 }
@@ -63,17 +67,23 @@ func lowerFunc(e emitter, op *ir.Op, _ operands) bool {
 		}
 	}
 	result := e.Pack(results, bare)
-	if result == nil {
+	variadic, forC := op.Attr(variadicAttr).Bool(), !bare && op.Attr(cInterfaceAttr) != nil
+	switch linkage := op.Attr(linkageAttr); {
+	case result == nil:
 		return e.Decline("an LLVM function cannot return these types")
+	case linkage != nil && !linkage.Is(linkageAttr):
+		return e.Decline("its llvm.linkage is not a #llvm.linkage")
+	case variadic && forC:
+		return e.Decline("a variadic function cannot have a C interface")
 	}
-	fn := llvm.Func(&e.Builder, op.SymbolName(), llvm.FuncType(result, slices.Concat(params...), op.Attr(variadicAttr).Bool()), keptAttrs(op)...)
+	fn := llvm.Func(&e.Builder, op.SymbolName(), llvm.FuncType(result, slices.Concat(params...), variadic), keptAttrs(op)...)
 	e.Symbols.Add(fn)
 	describeFunc(e, op, fn, params)
 	e.InlineRegion(op.Region(0), fn.Region(0), nil)
 	if body := fn.Body(); body != nil {
 		convertEntry(e, op, body, params)
 	}
-	if !bare && op.Attr(cInterfaceAttr) != nil {
+	if forC {
 		addCInterface(e, op, fn)
 	}
 	return e.Erase(op)
@@ -81,13 +91,8 @@ func lowerFunc(e emitter, op *ir.Op, _ operands) bool {
 
 // describeFunc gives fn the attributes that op has in other forms.
 func describeFunc(e emitter, op, fn *ir.Op, params [][]*ir.Type) {
-	if linkage := op.Attr(linkageAttr); linkage.Is(linkageAttr) {
+	if linkage := op.Attr(linkageAttr); linkage != nil {
 		fn.SetAttr("linkage", linkage)
-	} else if linkage != nil {
-		panic(op.Errorf("needs a #llvm.linkage as its %s, but has %v", linkageAttr, linkage))
-	}
-	if !op.IsPublic() {
-		fn.SetAttr(ir.SymVisibility, op.Attr(ir.SymVisibility))
 	}
 	if op.Attr(readNoneAttr) != nil {
 		effects := ir.LookupAttr("llvm.memory_effects")

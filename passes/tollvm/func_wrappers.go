@@ -18,9 +18,6 @@ var RequestCWrappers = passes.Def{Name: "llvm-request-c-wrappers", Anchor: "func
 // each memref by the address of its descriptor, and returns a struct through a
 // pointer in front of the other arguments.
 func addCInterface(e emitter, op, fn *ir.Op) {
-	if llvm.IsVariadic(llvm.TypeOfFunc(fn)) {
-		panic(op.Errorf("is variadic, so it cannot have a C interface"))
-	}
 	inputs, results := iface.Signature(op)
 	result := e.Pack(results, false)
 	var returned *ir.Type

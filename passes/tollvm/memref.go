@@ -176,7 +176,7 @@ func copyByRuntime(e emitter, op *ir.Op, in operands) bool {
 	for i, v := range op.Operands() {
 		if t := v.Type(); t.IsRanked() {
 			rank := e.Int(e.IndexType, int64(t.Rank()))
-			unranked[i] = e.Aggregate(llvm.Struct(e.IndexType, llvm.Ptr()), rank, e.Spill(in.At(i), e.Index(1)))
+			unranked[i] = e.Aggregate(llvm.Struct(e.IndexType, llvm.Ptr()), rank, spillDescriptor(e, in.At(i)))
 		}
 	}
 	one := e.Index(1)

@@ -108,9 +108,12 @@ func (h heap) lowerAlloc(e emitter, op *ir.Op, in operands) bool {
 func (h heap) allocAligned(e emitter, op *ir.Op, size *ir.Value) *ir.Value {
 	const least = 16
 	t := op.Type()
-	divisor := dlti.LayoutAt(op).Measure(e.Type(t.Elem())).Size()
-	if !t.Elem().IsMemRef() {
-		divisor = dlti.LayoutAt(op).Measure(t.Elem()).Size()
+	layout := dlti.LayoutAt(op)
+	divisor := layout.Measure(t.Elem()).Size()
+	if t.Elem().IsMemRef() {
+		for _, field := range e.Params(t.Elem(), false) {
+			divisor += layout.Measure(field).Size()
+		}
 	}
 	alignment := max(least, int64(1)<<bits.Len64(uint64(max(1, divisor)-1)))
 	if attr := op.Attr("alignment"); attr != nil {
@@ -190,7 +193,7 @@ func lowerGlobal(e emitter, op *ir.Op, _ operands) bool {
 	storage := llvmconv.NestedArray(t.Shape(), e.Type(t.Elem()))
 	initial := op.Attr("initial_value")
 	linkage, value := "external", initial
-	if !op.IsPublic() && initial != nil {
+	if !op.IsPublic() {
 		linkage = "private"
 	}
 	if initial == ir.Unit {

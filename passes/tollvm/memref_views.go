@@ -50,13 +50,17 @@ func pointersOf(e emitter, t *ir.Type, v *ir.Value) (allocated, aligned *ir.Valu
 	return ranked.allocated(), ranked.aligned()
 }
 
+func spillDescriptor(e emitter, descriptor *ir.Value) *ir.Value {
+	return e.Spill(descriptor, llvm.IndexConstant(&e.Builder, ir.I64, 1))
+}
+
 func lowerCast(e emitter, op *ir.Op, in operands) bool {
 	from, to := op.Operand(0).Type(), op.Type()
 	switch {
 	case from.IsRanked() == to.IsRanked():
 		return e.Type(from) == e.Type(to) && e.Replace(op, in.At(0))
 	case from.IsRanked():
-		ranked := e.Spill(in.At(0), e.Index(1))
+		ranked := spillDescriptor(e, in.At(0))
 		return e.Replace(op, e.Aggregate(e.Type(to), e.Index(int64(from.Rank())), ranked))
 	}
 	return e.Replace(op, e.Load(e.Type(to), e.Extract(in.At(0), llvmconv.RankedField)))

@@ -123,15 +123,19 @@ func (l *lowering) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 	return rw.Convert(root, conversion)
 }
 
-type lowerAll struct{ only []string }
+type lowerAll struct {
+	only    []string
+	dynamic bool
+}
 
 func (l *lowerAll) Options(o *passes.Options) {
 	o.Ignore("allow-pattern-rollback")
+	o.Bool(&l.dynamic, "dynamic", false)
 	o.Strings(&l.only, "filter-dialects")
 }
 
 // convertible lists the dialects that MLIR's convert-to-llvm lowers.
-const convertible = "amx arith cf complex emitc func gpu index math memref mpi nvvm omp ptr ub vector xevm"
+const convertible = "amx arith cf complex emitc func index math memref mpi nvvm omp ptr ub vector xevm"
 
 func (l *lowerAll) Check() error {
 	for _, dialect := range l.only {
@@ -150,6 +154,9 @@ func (l *lowerAll) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 	}
 	c := llvmconv.New(root, 64)
 	var patterns []rewrite.Pattern
+	if l.dynamic { // the data layout, and the targets of GPU modules, have their say
+		c, patterns = llvmconv.New(root, 0), ir.List(rewrite.On("gpu.module", "", refuse))
+	}
 	for _, dialect := range dialects {
 		if ours := (&settings{}).patterns(c, dialect); ours != nil {
 			patterns = append(patterns, ours...)

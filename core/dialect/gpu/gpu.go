@@ -27,6 +27,8 @@ func Define(d *ir.Dialect) {
 	ir.VerifyHook.Set(verifyAlloc, d.Op("alloc"))
 	ir.VerifyHook.Set(verifyMemcpy, d.Op("memcpy"))
 	ir.VerifyHook.Set(verifySharedMemory, d.Op("dynamic_shared_memory"))
+	// Which lane is the first active one depends on the control flow around the op.
+	ir.SpeculatableHook.Set(func(op *ir.Op) bool { return op.Enum("broadcast_type") == "specific_lane" }, d.Op("subgroup_broadcast"))
 	ir.DiscardableHook.Set(verifyDiscardable, d)
 }
 

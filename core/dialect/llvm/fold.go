@@ -16,6 +16,12 @@ func defineFolds(d *ir.Dialect) {
 	rewrite.FoldHook.Set(foldOr, d.Op("or"))
 	rewrite.FoldHook.Set(foldShl, d.Op("shl"))
 	rewrite.FoldHook.Set(foldShuffle, d.Op("shufflevector"))
+	ir.SpeculatableHook.Set(cannotTrap, d.Ops("sdiv udiv")...)
+}
+
+func cannotTrap(division *ir.Op) bool {
+	divisor := division.Operand(1).Constant().Uniform()
+	return divisor.Kind() == ir.IntegerAttr && !divisor.Int().IsZero() && (division.Is("llvm.udiv") || !divisor.Int().IsAllOnes())
 }
 
 // isFiller reports whether a constant is the same undefined or zero value all through.
@@ -106,7 +112,7 @@ const constantIndexBits = 29
 func foldGEP(op *ir.Op) rewrite.Folded {
 	base, raw := op.Operand(0), op.Attr("rawConstantIndices").Ints()
 	if len(raw) == 1 && base.Type() == op.Type() {
-		if raw[0] == 0 || raw[0] == dynamicIndex && isZeroInt(op.Operand(1).Constant()) {
+		if raw[0] == 0 || raw[0] == dynamicIndex && isZero(op.Operand(1).Constant()) {
 			return rewrite.To(base)
 		}
 	}
@@ -127,10 +133,6 @@ func foldGEP(op *ir.Op) rewrite.Folded {
 	op.SetOperands(operands)
 	op.SetAttr("rawConstantIndices", ir.DenseArray(ir.I32, raw...))
 	return rewrite.InPlace(true)
-}
-
-func isZeroInt(constant *ir.Attr) bool {
-	return constant.Kind() == ir.IntegerAttr && constant.Int().IsZero()
 }
 
 func foldICmp(op *ir.Op) rewrite.Folded {

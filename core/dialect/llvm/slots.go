@@ -44,6 +44,9 @@ func entryElem(op *ir.Op) *ir.Type {
 func undefined(b *ir.Builder, s slot.Slot) *ir.Value { return b.Value("llvm.mlir.undef", s.Elem) }
 
 func divisible(op *ir.Op) *ir.Type {
+	if count, known := op.Operand(0).ConstantInt(); !known || count != 1 {
+		return nil
+	}
 	if t := entryElem(op); t.Is(StructName) && len(Fields(t)) > 0 || t.Is(ArrayName) && ArrayLen(t) > 0 && ArrayLen(t) <= slot.MaxParts {
 		return t
 	}

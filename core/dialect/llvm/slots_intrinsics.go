@@ -56,7 +56,7 @@ func fillsWhole(op *ir.Op, s slot.Slot) (writes, ok bool) {
 func promoteMemset(rw *rewrite.Rewriter, op *ir.Op, s slot.Slot, _ func() *ir.Value) *ir.Value {
 	width, filled := s.Elem.Width(), op.Operand(1)
 	t := ir.Int(width)
-	if constant := filled.Constant(); width > 8 && constant.Kind() == ir.IntegerAttr {
+	if constant := filled.Constant(); constant.Kind() == ir.IntegerAttr {
 		everyByte := num.AllOnes(width).Div(num.NewUint(width, 0xff), false)
 		filled = Constant(&rw.Builder, t, ir.IntegerOf(t, everyByte.Mul(constant.Int().Resize(8, false).ZExt(width))))
 	} else if width > 8 {
