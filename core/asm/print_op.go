@@ -19,17 +19,22 @@ func (p *Printer) op(op *ir.Op) {
 		ranges.Ops = append(ranges.Ops, OpRange{Op: op, Start: len(p.out)})
 	}
 	p.resultNames(op.Results())
-	if custom := p.syntaxOf(op); custom != nil {
-		p.opName(op.Name())
-		custom(p, op)
-	} else {
-		p.GenericOp(op)
-	}
+	p.BareOp(op)
 	if p.options.DebugInfo {
 		p.trailingLoc(op.Loc, true)
 	}
 	if ranges != nil {
 		ranges.Ops[index].End = len(p.out)
+	}
+}
+
+// BareOp writes op without result names or location.
+func (p *Printer) BareOp(op *ir.Op) {
+	if custom := p.syntaxOf(op); custom != nil {
+		p.opName(op.Name())
+		custom(p, op)
+	} else {
+		p.GenericOp(op)
 	}
 }
 

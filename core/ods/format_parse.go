@@ -103,10 +103,19 @@ func (r *reader) element(e *element) {
 }
 
 func (r *reader) attrDict(e *element) {
+	start := r.p.Pos()
 	if e.text != "" {
 		r.p.AttrDictWithKeyword(r.state)
 	} else {
 		r.p.AttrDict(r.state)
+	}
+	if r.p.Pos() == start {
+		return
+	}
+	for _, f := range r.roles[attrRole] {
+		if attr := r.state.Attr(f.name); attr != nil && !f.acceptsAttr(attr) {
+			r.p.FailAt(start, "'%s' needs the attribute '%s' to be %s, but it is %v", r.state.Def.Name, f.name, f.expectation(), attr)
+		}
 	}
 }
 

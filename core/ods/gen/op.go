@@ -47,7 +47,7 @@ func (g *generator) addOp(op record) {
 	slices.Sort(w.tags)
 	w.add(w.share(clause("tags", slices.Compact(w.tags)...)))
 	w.add(when(op.flag("hasVerifier") || op.flag("hasRegionVerifier"), "verifier"))
-	w.add(when(op.flag("hasCustomAssemblyFormat"), "custom"))
+	w.add(when(op.flag("hasCustomAssemblyFormat") && op.text("assemblyFormat") == "", "custom"))
 	w.add(w.format(op))
 	w.rows[w.name] = list("op", w.clauses...)
 }
