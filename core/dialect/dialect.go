@@ -18,10 +18,12 @@ import (
 	"mlirplay/core/dialect/memref"
 	"mlirplay/core/dialect/mlprogram"
 	"mlirplay/core/dialect/nvvm"
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/dialect/scf"
 	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/dialect/tosa"
 	"mlirplay/core/dialect/ub"
+	"mlirplay/core/dialect/vector"
 	"mlirplay/core/ir"
 	"mlirplay/core/ods"
 )
@@ -61,6 +63,8 @@ func define(d *ir.Dialect) {
 		mlprogram.Define(d)
 	case "nvvm":
 		nvvm.Define(d)
+	case "quant":
+		quant.Define(d)
 	case "scf":
 		scf.Define(d)
 	case "tensor":
@@ -69,5 +73,7 @@ func define(d *ir.Dialect) {
 		tosa.Define(d)
 	case "ub":
 		ub.Define(d)
+	case "vector":
+		vector.Define(d)
 	}
 }

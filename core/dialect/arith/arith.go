@@ -11,6 +11,7 @@ import (
 // Define adds the dialect's hand-written parts.
 func Define(d *ir.Dialect) {
 	asm.ResultNamesHook.Set(nameConstant, d.Op("constant"))
+	asm.ResultNamesHook.Set(nameScalableSize, d.Op("muli"))
 	asm.Syntax(parseSelect, printSelect, d.Op("select"))
 	ir.VerifyHook.Set(verifyConstant, d.Op("constant"))
 	ir.VerifyHook.Set(verifySelect, d.Op("select"))

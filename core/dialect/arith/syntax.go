@@ -26,6 +26,18 @@ func nameConstant(op *ir.Op, name func(*ir.Value, string)) {
 	}
 }
 
+// nameScalableSize gives %c4_vscale to a constant times vector.vscale.
+func nameScalableSize(op *ir.Op, name func(*ir.Value, string)) {
+	for i, v := range op.Operands() {
+		if v.From("vector.vscale") == nil {
+			continue
+		}
+		if factor, ok := op.Operand(1 - i).ConstantInt(); ok {
+			name(op.Result(), "c"+strconv.FormatInt(factor, 10)+"_vscale")
+		}
+	}
+}
+
 // A select gives its condition's type only if that is not i1.
 func parseSelect(p *asm.Parser, s *ir.State) {
 	operands := p.Operands()

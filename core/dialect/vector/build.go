@@ -1,0 +1,112 @@
+package vector
+
+import (
+	"mlirplay/core/affine"
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+)
+
+// Position returns where a vector.extract or vector.insert works.
+func Position(op *ir.Op) []iface.Mixed {
+	return iface.MixedOf(op, "static_position", "dynamic_position")
+}
+
+// At returns a position that is made of numbers.
+func At(position ...int64) []iface.Mixed { return ir.Each(position, iface.Static) }
+
+// Extract builds the element or smaller vector at a position.
+func Extract(b *ir.Builder, source *ir.Value, position []iface.Mixed) *ir.Value {
+	return positioned(b, "vector.extract", Inner(source.Type(), len(position)), position, source)
+}
+
+// Insert builds dest with value at a position.
+func Insert(b *ir.Builder, value, dest *ir.Value, position []iface.Mixed) *ir.Value {
+	return positioned(b, "vector.insert", dest.Type(), position, value, dest)
+}
+
+func positioned(b *ir.Builder, name string, t *ir.Type, position []iface.Mixed, operands ...*ir.Value) *ir.Value {
+	static, values := iface.Split(position)
+	return b.ValueWith(name, t, append(operands, values...), ir.With("static_position", ir.DenseArray(ir.I64, static...)))
+}
+
+// Transpose builds a vector whose dimension i is dimension order[i] of v.
+func Transpose(b *ir.Builder, v *ir.Value, order []int64) *ir.Value {
+	t := Of(iface.Pick(Dims(v.Type()), order), v.Type().Elem())
+	return b.ValueWith("vector.transpose", t, ir.List(v), ir.With("permutation", ir.DenseArray(ir.I64, order...)))
+}
+
+// Reduction builds the reduction of v by a kind such as "add". acc may be nil.
+func Reduction(b *ir.Builder, kind string, v, acc *ir.Value) *ir.Value {
+	operands := append(ir.List(v), optional(acc)...)
+	return b.ValueWith("vector.reduction", v.Type().Elem(), operands, ir.With("kind", ir.EnumAttr("vector.kind", kind)))
+}
+
+func optional(v *ir.Value) []*ir.Value {
+	if v == nil {
+		return nil
+	}
+	return ir.List(v)
+}
+
+// Transfer is what vector.transfer_read and vector.transfer_write have in common.
+type Transfer struct {
+	Base    *ir.Value
+	Indices []*ir.Value
+	Vector  *ir.Type
+	// Map takes the dimensions of Base to those of Vector.
+	Map *affine.Map
+	// Mask may be nil.
+	Mask *ir.Value
+	// InBounds has an entry for each result of Map.
+	InBounds []bool
+}
+
+// TransferOf describes a read or a write.
+func TransferOf(op *ir.Op) Transfer {
+	return Transfer{
+		Base: op.Input("base"), Indices: op.Group("indices"), Vector: transferred(op).Type(), Mask: op.Input("mask"),
+		Map: op.Attr("permutation_map").Map(), InBounds: ir.Each(op.Attr("in_bounds").Elems(), (*ir.Attr).Bool),
+	}
+}
+
+// transferred returns the vector that a load or store of any kind moves.
+func transferred(op *ir.Op) *ir.Value {
+	if ir.PartIndex(op.Def.Operands, "valueToStore") >= 0 {
+		return op.Input("valueToStore")
+	}
+	return op.Result()
+}
+
+func (t Transfer) attrs() []ir.Named {
+	return ir.List(ir.With("permutation_map", ir.AffineMap(t.Map)), ir.With("in_bounds", ir.ArrayOf(t.InBounds, ir.Bool)))
+}
+
+// Read builds a vector.transfer_read.
+func (t Transfer) Read(b *ir.Builder, padding *ir.Value) *ir.Value {
+	groups := ir.List(ir.List(t.Base), t.Indices, ir.List(padding), optional(t.Mask))
+	return b.Grouped("vector.transfer_read", ir.List(t.Vector), groups, t.attrs()...).Result()
+}
+
+// Write builds a vector.transfer_write, which has a result if Base is a tensor.
+func (t Transfer) Write(b *ir.Builder, value *ir.Value) *ir.Op {
+	groups := ir.List(ir.List(value), ir.List(t.Base), t.Indices, optional(t.Mask))
+	return b.Grouped("vector.transfer_write", writeResults(t.Base.Type()), groups, t.attrs()...)
+}
+
+func writeResults(base *ir.Type) []*ir.Type {
+	if base.IsTensor() {
+		return ir.List(base)
+	}
+	return nil
+}
+
+func transferEffects(op *ir.Op) []ir.Effect {
+	switch base := op.Input("base"); {
+	case base.Type().IsTensor():
+		return nil
+	case op.Is("vector.transfer_read"):
+		return []ir.Effect{{Kind: ir.Read, On: base}}
+	default:
+		return []ir.Effect{{Kind: ir.Write, On: base}}
+	}
+}
