@@ -21,6 +21,14 @@ const irEditing = [
 ];
 const reportViewing = [lineNumbers(), EditorView.lineWrapping];
 
+/** Unlike scrollIntoView, this leaves the page, and so the verdict, where it is. */
+function centre(editor: EditorView, position: number): void {
+  editor.requestMeasure({
+    read: () => editor.lineBlockAt(position).top - editor.scrollDOM.clientHeight / 2,
+    write: (top) => editor.scrollDOM.scrollTo({ top }),
+  });
+}
+
 function IrEditor() {
   const view = useRef<EditorView | undefined>(undefined);
   const skipped = (result.value?.firstLine ?? 1) - 1;
@@ -36,10 +44,8 @@ function IrEditor() {
     // Marks for an older text have moved with the edits, and stay until the next result.
     if (!editor || (last && last.input.ir !== input.value?.ir)) return;
     editor.dispatch({ effects: showResult.of(last?.result) });
-    if (last?.result.line && !editor.hasFocus) {
-      const { top } = editor.lineBlockAt(lineOf(editor.state.doc, last.result, last.result.line).from);
-      editor.scrollDOM.scrollTo({ top: top - editor.scrollDOM.clientHeight / 2, left: 0 });
-    }
+    if (last?.result.line && !editor.hasFocus)
+      centre(editor, lineOf(editor.state.doc, last.result, last.result.line).from);
   }, [last]);
 
   useEffect(() => {

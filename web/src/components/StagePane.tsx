@@ -48,7 +48,7 @@ export function StagePane() {
   const { text = "", before, stage: printed } = stageText.value ?? {};
   const isSame = before === text;
   const extensions = useMemo(
-    () => [mlir, wrapping, lineNumbers(), before && !isSame ? diffAgainst(before) : []],
+    () => [mlir, wrapping, lineNumbers(), before && !isSame ? diffAgainst(before.trimEnd()) : []],
     [before, text],
   );
   const show = (chosen: typeof view.value) => {
@@ -72,7 +72,7 @@ export function StagePane() {
       </header>
       {text && isSame && <p class="strip">This pass changed nothing.</p>}
       {text ? (
-        <Code key={printed} label="Stage IR" text={text} extensions={extensions} readOnly />
+        <Code key={printed} label="Stage IR" text={text.trimEnd()} extensions={extensions} readOnly />
       ) : (
         <p class="absence">{whyAbsent(stage, index)}</p>
       )}

@@ -84,7 +84,7 @@ export function VerdictBar() {
       <span class="badge">
         <Icon name={icons[tone]} />
       </span>
-      <div class="words">
+      <div class="words" aria-busy={activity.value.is === "working"}>
         <div role="status">
           <h2>
             {heading} <LineLink line={shown?.line} />

@@ -27,7 +27,7 @@ const look = EditorView.theme({
   ".cm-line": { padding: "0 12px" },
   ".cm-placeholder": { color: "var(--faint)" },
   ".cm-gutters": { background: "var(--surface)", color: "var(--faint)", border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { padding: "0 2px 0 12px", minWidth: "34px" },
+  ".cm-lineNumbers .cm-gutterElement": { padding: "0 5px 0 10px", minWidth: "34px" },
   "&.cm-focused .cm-matchingBracket, .cm-selectionMatch": { background: "var(--accent-wash)" },
   ".cm-specialChar": { color: "var(--bad)" },
   ".cm-panels": { background: "var(--ground)", color: "var(--text)", borderColor: "var(--line)" },
