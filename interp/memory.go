@@ -47,10 +47,10 @@ type history struct {
 
 // Allocate returns size uninitialised bytes with an address. made is the op to name in reports.
 func (m *Machine) Allocate(storage Storage, size int64, made *ir.Op) *Buffer {
-	if size > largestAllocation || size < 0 {
-		panic(diag.New(diag.Limit, 0, "an allocation of %d bytes is larger than the %d that one may have", uint64(size), int64(largestAllocation)))
+	m.reserve(int64(min(uint64(size), largestSize)) + allocationOverhead)
+	if uint64(size) > largestAllocation {
+		panic(diag.New(diag.Limit, 0, "one allocation may have at most %d bytes", int64(largestAllocation)))
 	}
-	m.reserve(size + allocationOverhead)
 	m.Spend(size / 64)
 	b := &Buffer{Bytes: make([]byte, size), allocation: &allocation{history{storage, made, nil}, addressOf(len(m.allocations))}}
 	if storage != Global {
@@ -225,7 +225,7 @@ func (m *Machine) badAccess(b *Buffer, at, size int64) *diag.Error {
 	case a == nil:
 		return m.Undefined("access out of bounds", "the tensor has %d bytes, and %d are accessed at offset %d", len(b.Bytes), size, at)
 	case a.storage == nowhere && at == 0:
-		return m.Undefined("null pointer dereference", "%d bytes are accessed at address 0", size)
+		return m.Undefined("null pointer dereference", "the address is 0")
 	case a.storage == nowhere:
 		return m.Undefined("invalid pointer", "no allocation has the address %#x", uint64(at))
 	case a.ended != nil && a.storage == Stack:
@@ -233,7 +233,7 @@ func (m *Machine) badAccess(b *Buffer, at, size int64) *diag.Error {
 	case a.ended != nil:
 		return b.explain(m.Undefined("use after free", "this memory has been freed"))
 	case at < 0 || at > int64(len(b.Bytes))-size:
-		return b.explain(m.Undefined("access out of bounds", "%d bytes are accessed at offset %d of %v with %d bytes", size, at, a.storage, len(b.Bytes)))
+		return b.explain(m.Undefined("access out of bounds", "the access has offset %d and size %d, in %v of size %d", at, size, a.storage, len(b.Bytes)))
 	}
 	return b.explain(m.Undefined("write to a constant", "this memory is read-only"))
 }
@@ -241,7 +241,11 @@ func (m *Machine) badAccess(b *Buffer, at, size int64) *diag.Error {
 // explain adds notes on where b was allocated and freed.
 func (b *Buffer) explain(err *diag.Error) *diag.Error {
 	if a := b.allocation; a != nil && a.made != nil {
-		err.Notef(a.made.Loc.Pos, "the memory was allocated here, by %s", describe(a.made))
+		if a.storage == Heap && a.made.Has(ir.FunctionLike) {
+			err.Notef(a.made.Loc.Pos, "the memory is an argument of @%s", a.made.SymbolName())
+		} else {
+			err.Notef(a.made.Loc.Pos, "the memory was allocated here, by %s", describe(a.made))
+		}
 		if a.ended != nil {
 			err.Notef(a.ended.Loc.Pos, "it was freed here, by %s", describe(a.ended))
 		}

@@ -51,26 +51,42 @@ func (m *Machine) OutOfBounds(a *Array, index []int64) *diag.Error {
 
 // Expose stops the run if any part of v is tainted, or is memory that cannot be read.
 func (m *Machine) Expose(use string, v Value) {
+	if taint, element := m.findTaint(v); taint != nil {
+		panic(m.Tainted(use, taint, element))
+	}
+}
+
+// ExposeOperand is Expose for an operand, whose history it adds to the report.
+func (f *Frame) ExposeOperand(i int, use string) {
+	if taint, element := f.findTaint(f.Operand(i)); taint != nil {
+		err := f.Tainted(use, taint, element)
+		f.trace(err, element, f.Site.Op.Operand(i))
+		panic(err)
+	}
+}
+
+func (m *Machine) findTaint(v Value) (taint *Taint, element []int64) {
 	switch v := v.Ref.(type) {
 	case *Taint:
-		panic(m.Tainted(use, v, nil))
+		return v, nil
 	case Fields:
 		for _, field := range v {
-			m.Expose(use, field)
+			if taint, element = m.findTaint(field); taint != nil {
+				return taint, element
+			}
 		}
 	case *Array:
 		if m.Access(v, Reading).Buf.IsClean() {
-			return
+			return nil, nil
 		}
 		m.Spend(v.Len())
 		for index := range Indices(v.Shape) {
-			element := v.Get(index...)
-			if element.Taint() != nil {
-				panic(m.Tainted(use, element.Taint(), index))
+			if taint, _ = m.findTaint(v.Get(index...)); taint != nil {
+				return taint, index
 			}
-			m.Expose(use, element)
 		}
 	}
+	return nil, nil
 }
 
 // describe names an op, and the function that it calls.
@@ -115,43 +131,49 @@ func (f *Frame) trace(err *diag.Error, element []int64, values ...*ir.Value) {
 	}
 	for i, noted := 0, 0; i < len(leads) && noted < mostNotes; i++ {
 		frame, v := leads[i].frame, leads[i].value
-		op, shown := v.Op(), frame.show(v, element)
+		op, held := v.Op(), frame.held(v, element)
 		switch {
 		case op == nil:
-			if call := frame.caller; v.Block() == frame.function.op.Body() && call.function != nil && len(call.Site.In) >= len(v.Block().Args()) {
-				leads = append(leads, lead{call, call.Site.Op.Operand(len(call.Site.In) - len(v.Block().Args()) + v.Index())})
+			if passed := frame.passedAs(v); passed != nil {
+				leads = append(leads, lead{frame.caller, passed})
 			}
 			continue
-		case frame.Slots[frame.function.slots[v]].Taint() != nil && frame.Slots[frame.function.slots[v]].Taint().Op == op:
+		case held.Taint() != nil && held.Taint().Op == op:
 			continue // Tainted has noted it
 		case frame.function.sites[op].elementwise:
 			operands := ir.Each(op.Operands(), func(operand *ir.Value) string {
 				follow(lead{frame, operand})
-				return frame.show(operand, element)
+				return frame.held(operand, element).String()
 			})
-			err.Notef(op.Loc.Pos, "%s made %s from %s", describe(op), shown, prose(operands))
+			err.Notef(op.Loc.Pos, "%s made %s from %s", describe(op), held, prose(operands))
 		default:
-			err.Notef(op.Loc.Pos, "%s gave %s", describe(op), shown)
+			err.Notef(op.Loc.Pos, "%s gave %s", describe(op), held)
 		}
 		noted++
 	}
 }
 
-// show spells a value, or one of its elements, which may be broadcast.
-func (f *Frame) show(v *ir.Value, element []int64) string {
-	held := f.Slots[f.function.slots[v]]
-	if !v.Type().IsShaped() {
-		return Datum{v.Type(), held}.String()
+// passedAs returns the caller's operand for a block argument that is a parameter, and otherwise nil.
+func (f *Frame) passedAs(arg *ir.Value) *ir.Value {
+	operands, params := f.caller.Site.Op.Operands(), arg.Block().Args()
+	if arg.Block() != f.function.op.Body() || len(operands) < len(params) {
+		return nil
 	}
-	a := held.Array()
+	return operands[len(operands)-len(params)+arg.Index()]
+}
+
+// held returns what v holds, or its element if it has one there, which may be broadcast.
+func (f *Frame) held(v *ir.Value, element []int64) Datum {
+	whole := Datum{v.Type(), f.Slots[f.function.slots[v]]}
+	a := whole.Array()
 	if a == nil || v.Type().IsMemRef() || len(a.Shape) != len(element) || a.Len() == 0 {
-		return "a " + v.Type().String()
+		return whole
 	}
 	index := make([]int64, len(element))
 	for dim := range index {
 		index[dim] = min(element[dim], a.Shape[dim]-1)
 	}
-	return Datum{a.Type(), a.Get(index...)}.String()
+	return Datum{a.Type(), a.Get(index...)}
 }
 
 // locate gives err the position of the running op, if it has none, and notes
@@ -181,7 +203,7 @@ func (m *Machine) locate(err *diag.Error) *diag.Error {
 // Iteration returns a Site.Progress that shows the slots of a loop's induction variables.
 func Iteration(variables ...Slot) func(*Frame) string {
 	return func(f *Frame) string {
-		shown := ir.Each(variables, func(slot Slot) string { return f.show(f.function.values[slot], nil) })
+		shown := ir.Each(variables, func(slot Slot) string { return f.held(f.function.values[slot], nil).String() })
 		return "at iteration (" + strings.Join(shown, ", ") + ")"
 	}
 }

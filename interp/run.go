@@ -148,16 +148,15 @@ func (m *Machine) runEntry(entry *ir.Op, options *Options, result *Result) {
 		m.Invoke(m.Symbol(entry, ref))
 	}
 	f := m.enter(entry, lowered)
-	result.Values = f.results(options.Signature)
-	for _, d := range result.Values {
-		m.Expose("return of", d.Value)
-	}
 	m.Unwind(0)
-	for _, d := range result.Values {
-		if a := d.Array(); a != nil {
-			m.Access(a, Reading)
-		}
+	for i := range f.Site.In {
+		f.ExposeOperand(i, "return of")
 	}
+	values := f.results(options.Signature)
+	for _, d := range values {
+		m.Expose("return of", d.Value) // a descriptor has only now become memory
+	}
+	result.Values = values
 	m.leave(0)
 	m.printResults(options.Result, result.Values)
 	for _, ref := range m.language.Shutdown(entry.Parent()) {

@@ -13,7 +13,7 @@ func printVector(f *interp.Frame, op *ir.Op) {
 	}
 	var text []byte
 	if len(op.Operands()) > 0 {
-		f.Expose("print of", f.Operand(0))
+		f.ExposeOperand(0, "print of")
 		if t := op.Operand(0).Type(); t.IsVector() {
 			text = appendVector(text, f.Array(0))
 		} else {
