@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"mlirplay/core/diag"
 	"mlirplay/core/ir"
 )
 
@@ -119,16 +120,20 @@ func Rank(s *Site) Step {
 // Locate returns the position in a's buffer of the element that the op's
 // operands select, from operand first on.
 func (f *Frame) Locate(a *Array, first int) int64 {
-	offset := a.Offset
-	for dim, slot := range f.Site.In[first : first+len(a.Shape)] {
-		i := &f.Slots[slot]
-		if i.Ref != nil || i.Bits >= uint64(a.Shape[dim]) {
-			index := f.intsIn(first, first+len(a.Shape))
-			panic(f.Blame(first+dim, f.OutOfBounds(a, index)))
+	offset, slots, shape := a.Offset, f.Slots, a.Shape
+	indices, strides := f.Site.In[first:][:len(shape)], a.Strides[:len(shape)]
+	for dim, size := range shape {
+		i := &slots[indices[dim]]
+		if i.Ref != nil || i.Bits >= uint64(size) {
+			panic(f.badIndex(a, first, dim))
 		}
-		offset += int64(i.Bits) * a.Strides[dim]
+		offset += int64(i.Bits) * strides[dim]
 	}
 	return a.Base + offset*a.Elem.Size
+}
+
+func (f *Frame) badIndex(a *Array, first, dim int) *diag.Error {
+	return f.Blame(first+dim, f.OutOfBounds(a, f.intsIn(first, first+len(a.Shape))))
 }
 
 // CheckIndex stops the run unless index lies within a.

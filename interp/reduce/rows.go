@@ -37,6 +37,12 @@ func loadF64(data []byte, at int64) float64 {
 
 func rowF32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 	a, i, j := at[0], at[1], at[2]
+	switch *step {
+	case [3]int64{4, 0, 4}:
+		return addScaledF32(acc[a:a+4*count], y[j:], loadF32(x, i))
+	case [3]int64{4, 4, 0}:
+		return addScaledF32(acc[a:a+4*count], x[i:], loadF32(y, j))
+	}
 	for n := range count {
 		sum := loadF32(acc, a) + float32(loadF32(x, i)*loadF32(y, j)) // the conversion forbids fusing
 		if math.IsNaN(float64(sum)) {
@@ -46,6 +52,17 @@ func rowF32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 		a, i, j = a+step[0], i+step[1], j+step[2]
 	}
 	return count
+}
+
+func addScaledF32(acc, x []byte, scale float32) (done int64) {
+	for ; len(acc) >= 4 && len(x) >= 4; acc, x, done = acc[4:], x[4:], done+1 {
+		sum := loadF32(acc, 0) + float32(loadF32(x, 0)*scale)
+		if math.IsNaN(float64(sum)) {
+			break
+		}
+		store32(acc, 0, math.Float32bits(sum))
+	}
+	return done
 }
 
 func rowF64(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
@@ -72,6 +89,9 @@ func rowI32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 
 func rowCheckedI32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 	a, i, j := at[0], at[1], at[2]
+	if *step == [3]int64{0, 4, 4} {
+		return dotCheckedI32(acc[a:], x[i:i+4*count], y[j:])
+	}
 	for n := range count {
 		product := int64(int32(load32(x, i))) * int64(int32(load32(y, j)))
 		sum := int64(int32(load32(acc, a))) + product
@@ -82,4 +102,18 @@ func rowCheckedI32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 		a, i, j = a+step[0], i+step[1], j+step[2]
 	}
 	return count
+}
+
+func dotCheckedI32(acc, x, y []byte) (done int64) {
+	total := int64(int32(load32(acc, 0)))
+	for ; len(x) >= 4 && len(y) >= 4; x, y, done = x[4:], y[4:], done+1 {
+		product := int64(int32(load32(x, 0))) * int64(int32(load32(y, 0)))
+		sum := total + product
+		if sum != int64(int32(sum)) || product != int64(int32(product)) {
+			break
+		}
+		total = sum
+	}
+	store32(acc, 0, uint32(total))
+	return done
 }
