@@ -16,8 +16,9 @@ type Fault struct {
 // Formula computes one number from up to three, of types that it was made for.
 type Formula struct {
 	Exact func(x, y, z num.Int) (num.Int, *Fault)
-	// Fast, if set, is Exact for one or two operands that fit a word and cannot fault.
-	Fast func(x, y uint64) uint64
+	// Fast, if set, is Exact for one or two operands that fit a word. It may
+	// decline, and must do so if there would be a fault.
+	Fast func(x, y uint64) (result uint64, ok bool)
 	// Divides is set if y is a divisor, which must not be tainted.
 	Divides bool
 }
@@ -38,7 +39,9 @@ func (m *Machine) Kernel(formula Formula, operands ...*ir.Type) *Kernel {
 func (m *Machine) Apply(k *Kernel, operands *[3]Value) (Value, *Fault) {
 	x, y := &operands[0], &operands[1]
 	if k.Fast != nil && x.Ref == nil && y.Ref == nil {
-		return Value{Bits: k.Fast(x.Bits, y.Bits)}, nil
+		if bits, ok := k.Fast(x.Bits, y.Bits); ok {
+			return Value{Bits: bits}, nil
+		}
 	}
 	var numbers [3]num.Int
 	var taint *Taint
@@ -180,10 +183,12 @@ func (s *Site) scalarStep(k *Kernel, out Slot) Step {
 	fast, first, last := k.Fast, s.In[0], s.In[len(s.In)-1]
 	return func(f *Frame) {
 		if x, y := &f.Slots[first], &f.Slots[last]; x.Ref == nil && y.Ref == nil {
-			f.Slots[out] = Value{Bits: fast(x.Bits, y.Bits)}
-		} else {
-			general(f)
+			if bits, ok := fast(x.Bits, y.Bits); ok {
+				f.Slots[out] = Value{Bits: bits}
+				return
+			}
 		}
+		general(f)
 	}
 }
 

@@ -25,9 +25,11 @@ func fastRow(t *ir.Type, checked bool) row {
 	return nil
 }
 
-func load32(data []byte, at int64) uint32 { return binary.LittleEndian.Uint32(data[at : at+4]) }
+func load32(data []byte, at int64) uint32 { return binary.LittleEndian.Uint32(data[at : at+4 : at+4]) }
 
-func store32(data []byte, at int64, word uint32) { binary.LittleEndian.PutUint32(data[at:at+4], word) }
+func store32(data []byte, at int64, word uint32) {
+	binary.LittleEndian.PutUint32(data[at:at+4:at+4], word)
+}
 
 func loadF32(data []byte, at int64) float32 { return math.Float32frombits(load32(data, at)) }
 
@@ -45,7 +47,7 @@ func rowF32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 	}
 	for n := range count {
 		sum := loadF32(acc, a) + float32(loadF32(x, i)*loadF32(y, j)) // the conversion forbids fusing
-		if math.IsNaN(float64(sum)) {
+		if sum != sum {
 			return n
 		}
 		store32(acc, a, math.Float32bits(sum))
@@ -54,15 +56,16 @@ func rowF32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 	return count
 }
 
-func addScaledF32(acc, x []byte, scale float32) (done int64) {
-	for ; len(acc) >= 4 && len(x) >= 4; acc, x, done = acc[4:], x[4:], done+1 {
-		sum := loadF32(acc, 0) + float32(loadF32(x, 0)*scale)
-		if math.IsNaN(float64(sum)) {
+func addScaledF32(acc, x []byte, scale float32) int64 {
+	at := int64(0)
+	for ; at < int64(len(acc)); at += 4 {
+		sum := loadF32(acc, at) + float32(loadF32(x, at)*scale)
+		if sum != sum {
 			break
 		}
-		store32(acc, 0, math.Float32bits(sum))
+		store32(acc, at, math.Float32bits(sum))
 	}
-	return done
+	return at / 4
 }
 
 func rowF64(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
@@ -104,10 +107,10 @@ func rowCheckedI32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 	return count
 }
 
-func dotCheckedI32(acc, x, y []byte) (done int64) {
-	total := int64(int32(load32(acc, 0)))
-	for ; len(x) >= 4 && len(y) >= 4; x, y, done = x[4:], y[4:], done+1 {
-		product := int64(int32(load32(x, 0))) * int64(int32(load32(y, 0)))
+func dotCheckedI32(acc, x, y []byte) int64 {
+	total, at := int64(int32(load32(acc, 0))), int64(0)
+	for ; at < int64(len(x)); at += 4 {
+		product := int64(int32(load32(x, at))) * int64(int32(load32(y, at)))
 		sum := total + product
 		if sum != int64(int32(sum)) || product != int64(int32(product)) {
 			break
@@ -115,5 +118,5 @@ func dotCheckedI32(acc, x, y []byte) (done int64) {
 		total = sum
 	}
 	store32(acc, 0, uint32(total))
-	return done
+	return at / 4
 }

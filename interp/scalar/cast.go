@@ -17,11 +17,11 @@ func Resize(signed bool) Op {
 				return x.ZExt(to), When(x.IsNegative(), negativeInput)
 			}}
 		}
-		mask, flip := num.Mask(to), s.signBit(signed)
+		mask, flip, risky := num.Mask(to), s.signBit(signed), s.risky(to-1)
 		return s.wrapping(func(x, _ num.Int, asSigned bool) (num.Int, bool) {
 			return x.Resize(to, signed), to < from && !x.Fits(to, asSigned)
 		},
-			func(x, _ uint64) uint64 { return (x ^ flip - flip) & mask })
+			func(x, _ uint64) (uint64, bool) { return (x ^ flip - flip) & mask, x&risky == 0 })
 	}
 }
 
@@ -47,7 +47,7 @@ func ConvertF(mode num.Rounding) Op {
 		if from == to {
 			return formula
 		}
-		return s.withFast(formula, func(x, _ uint64) uint64 { return to.EncodeRounded(from.Decode(x), mode) })
+		return s.withFast(formula, func(x, _ uint64) (uint64, bool) { return to.EncodeRounded(from.Decode(x), mode), true })
 	}
 }
 

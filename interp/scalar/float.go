@@ -34,23 +34,15 @@ func (s Spec) TernaryF(compute func(x, y, z num.Float) num.Float) interp.Formula
 // the first, because processors differ in their bits.
 func (s Spec) arithmetic(exact func(x, y num.Float) num.Float, native func(x, y float64) float64) interp.Formula {
 	formula, format := s.BinaryF(exact), s.In.Format()
-	slow := func(x, y uint64) uint64 {
-		result, _ := formula.Exact(num.NewUint(format.Width(), x), num.NewUint(format.Width(), y), num.Int{})
-		return result.Uint64()
-	}
 	if format == num.F32 {
-		return s.withFast(formula, func(x, y uint64) uint64 {
-			if v := native(float64(math.Float32frombits(uint32(x))), float64(math.Float32frombits(uint32(y)))); !math.IsNaN(v) {
-				return uint64(math.Float32bits(float32(v)))
-			}
-			return slow(x, y)
+		return s.withFast(formula, func(x, y uint64) (uint64, bool) {
+			v := native(float64(math.Float32frombits(uint32(x))), float64(math.Float32frombits(uint32(y))))
+			return uint64(math.Float32bits(float32(v))), !math.IsNaN(v)
 		})
 	}
-	return s.withFast(formula, func(x, y uint64) uint64 {
-		if v := native(format.Decode(x), format.Decode(y)); !math.IsNaN(v) {
-			return format.Encode(v)
-		}
-		return slow(x, y)
+	return s.withFast(formula, func(x, y uint64) (uint64, bool) {
+		v := native(format.Decode(x), format.Decode(y))
+		return format.Encode(v), !math.IsNaN(v)
 	})
 }
 
@@ -124,7 +116,9 @@ func CompareF(predicate string) Op {
 		format := s.In.Format()
 		return s.withFast(Binary(func(x, y num.Int) num.Int {
 			return num.NewUint(1, holds(num.FloatFromBits(format, x).Cmp(num.FloatFromBits(format, y)), wanted))
-		}), func(x, y uint64) uint64 { return holds(num.Compare(format.Decode(x), format.Decode(y)), wanted) })
+		}), func(x, y uint64) (uint64, bool) {
+			return holds(num.Compare(format.Decode(x), format.Decode(y)), wanted), true
+		})
 	}
 }
 

@@ -25,8 +25,8 @@ var (
 type Overflowing func(x, y num.Int, signed bool) (num.Int, bool)
 
 // wrapping returns a formula that gives poison if it breaks nsw or nuw.
-func (s Spec) wrapping(compute Overflowing, fast func(x, y uint64) uint64) interp.Formula {
-	formula := interp.Formula{Exact: func(x, y, _ num.Int) (num.Int, *interp.Fault) {
+func (s Spec) wrapping(compute Overflowing, fast func(x, y uint64) (uint64, bool)) interp.Formula {
+	return s.withFast(interp.Formula{Exact: func(x, y, _ num.Int) (num.Int, *interp.Fault) {
 		result, wrapped := compute(x, y, s.NSW)
 		if s.NSW && wrapped {
 			return result, brokenNSW
@@ -35,11 +35,16 @@ func (s Spec) wrapping(compute Overflowing, fast func(x, y uint64) uint64) inter
 			_, wrapped = compute(x, y, false)
 		}
 		return result, When(s.NUW && wrapped, brokenNUW)
-	}}
+	}}, fast)
+}
+
+// risky returns the bits that an operand must lack to be safe from nsw and nuw,
+// if safeWidth bits are. Without those flags every operand is safe.
+func (s Spec) risky(safeWidth int) uint64 {
 	if s.NSW || s.NUW {
-		return formula
+		return ^num.Mask(max(safeWidth, 0))
 	}
-	return s.withFast(formula, fast)
+	return 0
 }
 
 // Checked returns the operation for which signed overflow is undefined.
@@ -64,20 +69,20 @@ func Wraps(compute Overflowing, signed bool) Op {
 
 // Add adds integers.
 func Add(s Spec) interp.Formula {
-	mask := num.Mask(s.In.Width())
-	return s.wrapping(num.Int.AddOverflow, func(x, y uint64) uint64 { return (x + y) & mask })
+	mask, risky := num.Mask(s.In.Width()), s.risky(s.In.Width()-2)
+	return s.wrapping(num.Int.AddOverflow, func(x, y uint64) (uint64, bool) { return (x + y) & mask, (x|y)&risky == 0 })
 }
 
 // Sub subtracts integers.
 func Sub(s Spec) interp.Formula {
-	mask := num.Mask(s.In.Width())
-	return s.wrapping(num.Int.SubOverflow, func(x, y uint64) uint64 { return (x - y) & mask })
+	mask, risky := num.Mask(s.In.Width()), s.risky(s.In.Width()-1)
+	return s.wrapping(num.Int.SubOverflow, func(x, y uint64) (uint64, bool) { return (x - y) & mask, (x|y|(x-y))&risky == 0 })
 }
 
 // Mul multiplies integers.
 func Mul(s Spec) interp.Formula {
-	mask := num.Mask(s.In.Width())
-	return s.wrapping(num.Int.MulOverflow, func(x, y uint64) uint64 { return x * y & mask })
+	mask, risky := num.Mask(s.In.Width()), s.risky((s.In.Width()-1)/2)
+	return s.wrapping(num.Int.MulOverflow, func(x, y uint64) (uint64, bool) { return x * y & mask, (x|y)&risky == 0 })
 }
 
 // MulHigh gives the upper half of a product.
@@ -87,7 +92,7 @@ func MulHigh(signed bool) Op {
 
 // And is bitwise and.
 func And(s Spec) interp.Formula {
-	return s.withFast(Binary(num.Int.And), func(x, y uint64) uint64 { return x & y })
+	return s.withFast(Binary(num.Int.And), func(x, y uint64) (uint64, bool) { return x & y, true })
 }
 
 // Or is bitwise or.
@@ -97,12 +102,12 @@ func Or(s Spec) interp.Formula {
 			return x.Or(y), When(!x.And(y).IsZero(), notDisjoint)
 		}}
 	}
-	return s.withFast(Binary(num.Int.Or), func(x, y uint64) uint64 { return x | y })
+	return s.withFast(Binary(num.Int.Or), func(x, y uint64) (uint64, bool) { return x | y, true })
 }
 
 // Xor is bitwise exclusive or.
 func Xor(s Spec) interp.Formula {
-	return s.withFast(Binary(num.Int.Xor), func(x, y uint64) uint64 { return x ^ y })
+	return s.withFast(Binary(num.Int.Xor), func(x, y uint64) (uint64, bool) { return x ^ y, true })
 }
 
 // Not flips every bit.
@@ -123,10 +128,22 @@ func division(signed bool, divide func(x, y num.Int, signed bool) num.Int) Op {
 }
 
 // Div divides, rounding toward zero.
-func Div(signed bool) Op { return division(signed, num.Int.Div) }
+func Div(signed bool) Op {
+	return func(s Spec) interp.Formula {
+		sign := s.signBit(signed)
+		return s.withFast(division(signed, num.Int.Div)(s), func(x, y uint64) (uint64, bool) {
+			return x / max(y, 1), y != 0 && (x|y)&sign == 0 && !s.Exact
+		})
+	}
+}
 
 // Rem gives the remainder of Div.
-func Rem(signed bool) Op { return division(signed, num.Int.Rem) }
+func Rem(signed bool) Op {
+	return func(s Spec) interp.Formula {
+		sign := s.signBit(signed)
+		return s.withFast(division(signed, num.Int.Rem)(On(s.In)), func(x, y uint64) (uint64, bool) { return x % max(y, 1), y != 0 && (x|y)&sign == 0 })
+	}
+}
 
 // CeilDiv divides, rounding up.
 func CeilDiv(signed bool) Op { return division(signed, num.Int.CeilDiv) }
@@ -152,19 +169,31 @@ func ShlOverflow(x, y num.Int, signed bool) (num.Int, bool) {
 }
 
 // Shl shifts left.
-func Shl(s Spec) interp.Formula { return shifting(s.wrapping(ShlOverflow, nil)) }
+func Shl(s Spec) interp.Formula {
+	mask, below := num.Mask(s.In.Width()), s.fastShifts()
+	return s.withFast(shifting(s.wrapping(ShlOverflow, nil)), func(x, y uint64) (uint64, bool) { return x << y & mask, y < below })
+}
+
+// fastShifts returns the amount below which a shift cannot fault.
+func (s Spec) fastShifts() uint64 {
+	if s.NSW || s.NUW || s.Exact {
+		return 0
+	}
+	return uint64(s.In.Width())
+}
 
 // Shr shifts right, filling with the sign or with zeros.
 func Shr(signed bool) Op {
 	return func(s Spec) interp.Formula {
-		return shifting(interp.Formula{Exact: func(x, y, _ num.Int) (num.Int, *interp.Fault) {
+		mask, flip, below := num.Mask(s.In.Width()), s.signBit(signed), s.fastShifts()
+		return s.withFast(shifting(interp.Formula{Exact: func(x, y, _ num.Int) (num.Int, *interp.Fault) {
 			amount := int(y.Uint64())
 			fault := When(s.Exact && x.TrailingZeros() < amount, inexact)
 			if signed {
 				return x.AShr(amount), fault
 			}
 			return x.LShr(amount), fault
-		}})
+		}}), func(x, y uint64) (uint64, bool) { return ((x^flip)>>y - flip>>y) & mask, y < below })
 	}
 }
 
@@ -179,13 +208,13 @@ func (s Spec) signBit(signed bool) uint64 {
 func (s Spec) minimum(signed bool) interp.Formula {
 	flip := s.signBit(signed)
 	return s.withFast(Binary(func(x, y num.Int) num.Int { return x.Min(y, signed) }),
-		func(x, y uint64) uint64 { return min(x^flip, y^flip) ^ flip })
+		func(x, y uint64) (uint64, bool) { return min(x^flip, y^flip) ^ flip, true })
 }
 
 func (s Spec) maximum(signed bool) interp.Formula {
 	flip := s.signBit(signed)
 	return s.withFast(Binary(func(x, y num.Int) num.Int { return x.Max(y, signed) }),
-		func(x, y uint64) uint64 { return max(x^flip, y^flip) ^ flip })
+		func(x, y uint64) (uint64, bool) { return max(x^flip, y^flip) ^ flip, true })
 }
 
 // MinS gives the smaller signed integer.
@@ -231,7 +260,7 @@ func Compare(predicate string) Op {
 	return func(s Spec) interp.Formula {
 		formula := Binary(func(x, y num.Int) num.Int { return num.NewUint(1, holds(orderOf(x.Cmp(y, signed)), wanted)) })
 		flip := s.signBit(signed)
-		return s.withFast(formula, func(x, y uint64) uint64 { return holds(orderOf(cmp.Compare(x^flip, y^flip)), wanted) })
+		return s.withFast(formula, func(x, y uint64) (uint64, bool) { return holds(orderOf(cmp.Compare(x^flip, y^flip)), wanted), true })
 	}
 }
 

@@ -62,8 +62,9 @@ func MathOp(name string) Op {
 func Real(compute func(x, y float64) float64) Op {
 	return func(s Spec) interp.Formula {
 		format := Narrow(s.In)
-		fast := func(x, y uint64) uint64 { return Rounded(format, compute(format.Decode(x), format.Decode(y))).Uint64() }
-		return s.withFast(Binary(func(x, y num.Int) num.Int { return num.NewUint(format.Width(), fast(x.Uint64(), y.Uint64())) }), fast)
+		rounded := func(x, y uint64) num.Int { return Rounded(format, compute(format.Decode(x), format.Decode(y))) }
+		return s.withFast(Binary(func(x, y num.Int) num.Int { return rounded(x.Uint64(), y.Uint64()) }),
+			func(x, y uint64) (uint64, bool) { return rounded(x, y).Uint64(), true })
 	}
 }
 

@@ -91,7 +91,7 @@ func Binary(compute func(x, y num.Int) num.Int) interp.Formula {
 }
 
 // withFast adds a fast form to a formula, if the types fit a word.
-func (s Spec) withFast(formula interp.Formula, fast func(x, y uint64) uint64) interp.Formula {
+func (s Spec) withFast(formula interp.Formula, fast func(x, y uint64) (uint64, bool)) interp.Formula {
 	if s.In.Width() <= 64 && s.Out.Width() <= 64 {
 		formula.Fast = fast
 	}

@@ -18,6 +18,7 @@ func TestFastFormsAreExact(t *testing.T) {
 		ops   []Op
 	}{
 		{integers, false, []Op{Add, Sub, Mul, And, Or, Xor, MinS, MinU, MaxS, MaxU, Compare("sle"), Compare("ugt"), Compare("ne")}},
+		{integers, false, []Op{Div(true), Div(false), Rem(true), Rem(false), Shl, Shr(true), Shr(false)}},
 		{integers, true, []Op{Resize(true), Resize(false)}},
 		{floats, false, []Op{AddF, SubF, MulF, DivF, Minimum, Maximum, MinNum, MaxNum, CompareF("ule"), CompareF("one")}},
 		{floats, true, []Op{ConvertF(num.NearestEven), ConvertF(num.Upward)}},
@@ -27,13 +28,18 @@ func TestFastFormsAreExact(t *testing.T) {
 			if family.casts {
 				spec.Out = family.types[r.IntN(4)]
 			}
+			spec.NSW, spec.NUW, spec.Exact = r.IntN(4) == 0, r.IntN(4) == 0, r.IntN(4) == 0
 			width := spec.In.Width()
 			random := func() num.Int {
-				return []num.Int{num.NewUint(width, r.Uint64()), num.NewInt(width, r.Int64N(3)-1), num.MinSigned(width)}[r.IntN(3)]
+				return []num.Int{num.NewUint(width, r.Uint64()).LShr(r.IntN(2) * r.IntN(width)), num.NewInt(width, r.Int64N(9)-1), num.MinSigned(width)}[r.IntN(3)]
 			}
 			formula, x, y := family.ops[which](spec), random(), random()
-			if want, _ := formula.Exact(x, y, y); formula.Fast != nil && formula.Fast(x.Uint64(), y.Uint64()) != want.Uint64() {
-				t.Fatalf("operation %d on %v differs for %#x and %#x", which, spec.In.Kind(), x.Uint64(), y.Uint64())
+			if formula.Fast == nil {
+				continue
+			}
+			want, fault := formula.Exact(x, y, y)
+			if got, ok := formula.Fast(x.Uint64(), y.Uint64()); ok && (fault != nil || got != want.Uint64()) {
+				t.Fatalf("operation %d on %d bits differs for %#x and %#x", which, width, x.Uint64(), y.Uint64())
 			}
 		}
 	}
