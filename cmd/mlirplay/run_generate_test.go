@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mlirplay/core/affine"
 	"mlirplay/core/dialect/linalg"
 	"mlirplay/core/ir"
 	"mlirplay/interp"
@@ -99,19 +98,24 @@ func (g *generator) print(result operand, shape []int64, elem *ir.Type) {
 func linalgRecipes() (recipes []recipe) {
 	for _, name := range slices.Sorted(ir.LookupDialect("linalg").OpNames()) {
 		op := ir.NewOp(&ir.State{Def: ir.MustOp(name)})
-		if linalg.IsStructured(op) && op.Has(ir.SizedOperands) && !slices.Contains(withoutFixedMaps, name) {
+		if linalg.IsStructured(op) && op.Has(ir.SizedOperands) && !slices.Contains(chained, name) {
 			recipes = append(recipes, func(g *generator) { g.named(name) })
 		}
 	}
 	return append(recipes, (*generator).generic, (*generator).rearranged)
 }
 
-var withoutFixedMaps = []string{"linalg.generic", "linalg.contract", "linalg.elementwise"}
+// chained are the ops that have recipes of their own.
+var chained = strings.Fields("linalg.generic linalg.contract linalg.elementwise linalg.fill linalg.fill_rng_2d linalg.select")
 
 // named writes a named op, with shapes that follow from its indexing maps.
 func (g *generator) named(name string) {
-	dummy := ir.Placeholder(ir.Tensor([]int64{1, 1}, ir.F32))
-	state := &ir.State{Def: ir.MustOp(name), Operands: slices.Repeat([]*ir.Value{dummy}, 2), Segments: []int64{1, 1}}
+	// Only elementwise ops take their maps from their operands.
+	dummies := slices.Repeat([]*ir.Value{ir.Placeholder(ir.Tensor([]int64{1, 1}, ir.F32))}, 2)
+	if slices.Contains(strings.Fields("add sub mul div div_unsigned min max powf"), strings.TrimPrefix(name, "linalg.")) {
+		dummies = append(dummies, dummies[0])
+	}
+	state := &ir.State{Def: ir.MustOp(name), Operands: dummies, Segments: []int64{int64(len(dummies) - 1), 1}}
 	op, attrs := ir.NewOp(state), ""
 	if op.Def.PropIndex("strides") >= 0 {
 		count := op.AttrOrDefault("strides").Type()
@@ -124,17 +128,18 @@ func (g *generator) named(name string) {
 	last := g.sizes(maps[0].Dims, 0, 1+int64(4/max(maps[0].Dims, 1)))
 	in, out, low := g.typesFor(strings.TrimPrefix(name, "linalg."))
 	var shape []int64
-	operands := ir.Each(maps, func(m *affine.Map) operand {
+	operands := make([]operand, len(maps))
+	for i, m := range maps {
 		shape, _ = m.Eval(last)
-		shape = ir.Each(shape, func(i int64) int64 { return i + 1 })
-		switch {
-		case m == maps[len(maps)-1]:
-			return g.small(shape, out)
+		switch shape = ir.Each(shape, func(i int64) int64 { return i + 1 }); {
+		case i == len(maps)-1:
+			operands[i] = g.small(shape, out)
 		case len(shape) == 0:
-			return g.define(ir.I32.String(), "arith.constant %d : i32", g.between(1, 9))
+			operands[i] = g.define("i32", "arith.constant %d : i32", g.between(1, 9))
+		default:
+			operands[i] = g.constant(shape, in, low, 40)
 		}
-		return g.constant(shape, in, low, 40)
-	})
+	}
 	inputs, init := operands[:len(operands)-1], operands[len(operands)-1]
 	g.print(g.define(init.typ, "%s %s ins(%s : %s) outs(%s : %s) -> %[6]s", name, attrs, names(inputs), typesOf(inputs), init.name, init.typ), shape, out)
 }
@@ -171,7 +176,7 @@ func (g *generator) generic() {
 		pickOne(g, "muli", "xori", "shli"), pickOne(g, "addi", "subi", "maxsi")), []int64{rows}, ir.I32)
 }
 
-// rearranged chains the ops whose maps come from their attributes.
+// rearranged chains the ops whose maps come from their attributes, and those that take scalars.
 func (g *generator) rearranged() {
 	s := g.sizes(3, 1, 4)
 	step := func(shape []int64, format string, input operand) operand {
@@ -183,7 +188,13 @@ func (g *generator) rearranged() {
 	x = step([]int64{s[2], s[1]}, "linalg.reduce { arith.addf } %[1]s dimensions = [1]", x)
 	x = step([]int64{s[2], s[1]}, "linalg.map { math.absf } %[1]s", x)
 	x = step([]int64{s[2], s[1]}, "linalg.elementwise kind=#linalg.elementwise_kind<sqrt> %s -> %s", x)
-	g.print(x, []int64{s[2], s[1]}, ir.F32)
+	plane, low, high := []int64{s[2], s[1]}, g.define("f64", "arith.constant -1.0 : f64"), g.define("f64", "arith.constant 2.0 : f64")
+	with := func(name string, inputs ...operand) operand {
+		return g.define(x.typ, "linalg.%s ins(%s : %s) outs(%s : %s) -> %[5]s", name, names(inputs), typesOf(inputs), g.small(plane, ir.F32).name, x.typ)
+	}
+	noise := with("fill_rng_2d", low, high, g.define("i32", "arith.constant %d : i32", g.IntN(99)))
+	x = with("select", g.constant(plane, ir.I1, 0, 1), x, with("fill", g.define("f32", "arith.constant 0.5 : f32")))
+	g.print(with("contract indexing_maps = [affine_map<(i, j, k) -> (i, j)>, affine_map<(i, j, k) -> (k, j)>, affine_map<(i, j, k) -> (i, j)>]", x, noise), plane, ir.F32)
 }
 
 func int64s(numbers ...int64) string {

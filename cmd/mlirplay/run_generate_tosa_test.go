@@ -96,7 +96,8 @@ func (g *generator) reduction(name string) {
 }
 
 func (g *generator) parameterised(name string) {
-	shape, t := g.anyShape(), pickOne(g, ir.I8, ir.I16, ir.I32, ir.F32)
+	// The operand is no splat, since MLIR folds a widening product of splats wrongly.
+	shape, t := append(g.anyShape(), 3), pickOne(g, ir.I8, ir.I16, ir.I32, ir.F32)
 	x := g.constant(shape, t, -128, 127)
 	switch name {
 	case "mul":
@@ -156,7 +157,7 @@ func (g *generator) movement(name string) {
 	case "reverse":
 		g.tosa(name, along, shape, t, x)
 	case "reshape":
-		g.tosa(name, "", []int64{shape[2], shape[0] * shape[1]}, t, x, g.shape(shape[2], -1))
+		g.tosa(name, "", []int64{shape[2], shape[0] * shape[1]}, t, x, g.shape(shape[2], shape[0]*shape[1]))
 	case "transpose":
 		order := g.Perm(3)
 		g.tosa(name, fmt.Sprintf("perms = array<i32: %d, %d, %d>", order[0], order[1], order[2]), ir.Each(order, func(dim int) int64 { return shape[dim] }), t, x)
@@ -228,8 +229,9 @@ func (g *generator) resize() {
 			out = ir.I32
 		}
 	}
-	result, scale, offset, border := slices.Clone(shape), g.sizes(4, 1, 4), g.sizes(2, -1, 0), make([]int64, 2)
+	result, scale, offset, border := slices.Clone(shape), g.sizes(4, 1, 4), make([]int64, 2), make([]int64, 2)
 	for i := range border {
+		offset[i] = g.Int64N(scale[2*i]) // MLIR lowers a negative one wrongly
 		reach := (shape[i+1]-1)*scale[2*i] - offset[i]
 		border[i], result[i+1] = -(reach % scale[2*i+1]), reach/scale[2*i+1]+1
 	}
