@@ -66,7 +66,7 @@ const madeUpSize = 4
 // madeUp returns small numbers, which every type holds and which seldom
 // overflow. A tensor and the memref that it becomes get the same ones.
 func (m *Machine) madeUp(t *ir.Type, random *rand.PCG) Value {
-	if t.IsShaped() {
+	if t.IsShaped() && !t.Elem().IsMemRef() {
 		shape := []int64{madeUpSize}
 		if t.IsRanked() {
 			shape = slices.Clone(t.Shape())

@@ -27,7 +27,7 @@ func (m *Machine) NewArray(elem *ir.Type, shape []int64) *Array {
 	layout := m.Layout(elem)
 	size := m.sizeOf(layout, shape)
 	m.reserve(size)
-	m.Spend(size / layout.Size)
+	m.Spend(size / max(layout.Size, 1))
 	both := &struct {
 		array  Array
 		buffer Buffer

@@ -9,6 +9,9 @@ import (
 // Convert returns v, of type from, as the type that a lowering puts in its
 // place, or the other way round.
 func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
+	if from.IsMemRef() {
+		v = m.settled(v, from)
+	}
 	a := v.Array()
 	switch {
 	case from == to:
@@ -18,7 +21,10 @@ func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
 	case from.IsMemRef() && to.Is("llvm.struct"):
 		return m.toDescriptor(a, from.IsRanked())
 	case from.Is("llvm.struct") && to.IsMemRef():
-		return m.fromDescriptor(v, to)
+		if memref := m.fromDescriptor(v, to); to.IsRanked() || memref.Taint() == nil || v.Ref == nil {
+			return memref
+		}
+		return v // see settled
 	case from.IsMemRef() && to.Is("llvm.ptr"):
 		return Value{Bits: a.Address()}
 	case from.Is("llvm.ptr") && to.IsMemRef() && to.IsStatic():
@@ -47,6 +53,16 @@ func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
 		}
 	}
 	panic(Unsupported("a conversion from %v to %v", from, to))
+}
+
+// settled returns v, a memref of type t, as an array or a taint. A lowering may
+// cast an unranked descriptor before it fills in the memory behind that, so
+// until then the memref holds the descriptor's fields.
+func (m *Machine) settled(v Value, t *ir.Type) Value {
+	if _, pending := v.Ref.(Fields); pending {
+		return m.fromDescriptor(v, t)
+	}
+	return v
 }
 
 func (m *Machine) convertArray(a *Array, to *ir.Type) *Array {

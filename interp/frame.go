@@ -92,6 +92,7 @@ func (f *Frame) Array(i int) *Array {
 	if a := f.Operand(i).Array(); a != nil {
 		return a
 	}
+	f.Slots[f.Site.In[i]] = f.settled(f.Operand(i), f.Site.Op.Operand(i).Type())
 	return f.Defined(i, "address from").Array()
 }
 

@@ -58,7 +58,7 @@ func (m *Machine) newLayout(t *ir.Type) *Layout {
 	case t.IsMemRef() && t.IsRanked():
 		return standIn(m.descriptorLayout(t.Rank()))
 	case t.IsMemRef():
-		return standIn(m.Layout(llvm.Array(2, ir.I64)))
+		return standIn(m.Layout(llvm.Struct(ir.I64, ir.I64)))
 	case t.Is(llvm.ArrayName):
 		return arrayLayout(m.Layout(llvm.ArrayElem(t)), llvm.ArrayLen(t))
 	case t.Is(llvm.StructName) && !llvm.IsOpaque(t):
@@ -202,7 +202,7 @@ func (l *Layout) writeAny(b *Buffer, at int64, v Value) {
 		copy(b.Bytes[at:at+l.Extent], v.Number(l.Width).AppendBytes(nil))
 		b.mark(at, l.Extent, nil)
 	case l.Type.IsMemRef():
-		l.lowered.Write(b, at, l.machine.toDescriptor(v.Array(), l.Type.IsRanked()))
+		l.lowered.Write(b, at, l.machine.Convert(v, l.Type, l.lowered.Type))
 	case l.Type.IsVector():
 		l.writeVector(v.Array(), b, at)
 	default:

@@ -84,7 +84,7 @@ type Datum struct {
 func (d Datum) Literal() *ir.Attr {
 	a := d.Array()
 	switch elem := d.Type.Elem(); {
-	case d.Taint() != nil || elem.Width() == 0 && !elem.IsComplex():
+	case d.Taint() != nil || a == nil && d.Type.IsShaped() || elem.Width() == 0 && !elem.IsComplex():
 		return nil
 	case a == nil && elem.IsComplex():
 		part, width := elem.Part(), elem.Part().Width()

@@ -155,6 +155,9 @@ func (m *Machine) runEntry(entry *ir.Op, options *Options, result *Result) {
 	values := f.results(options.Signature)
 	for _, d := range values {
 		m.Expose("return of", d.Value) // a descriptor has only now become memory
+		if a := d.Array(); a != nil && !a.IsSplat() {
+			m.reserve(m.sizeOf(a.Elem, a.Shape)) // for its literal, since a view may repeat a few bytes many times
+		}
 	}
 	result.Values = values
 	m.leave(0)

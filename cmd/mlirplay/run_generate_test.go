@@ -194,7 +194,9 @@ func (g *generator) rearranged() {
 	}
 	noise := with("fill_rng_2d", low, high, g.define("i32", "arith.constant %d : i32", g.IntN(99)))
 	x = with("select", g.constant(plane, ir.I1, 0, 1), x, with("fill", g.define("f32", "arith.constant 0.5 : f32")))
-	g.print(with("contract indexing_maps = [affine_map<(i, j, k) -> (i, j)>, affine_map<(i, j, k) -> (k, j)>, affine_map<(i, j, k) -> (i, j)>]", x, noise), plane, ir.F32)
+	plane, sums := plane[:1], g.small(plane[:1], ir.F32)
+	g.print(g.define(sums.typ, `linalg.contract indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>]
+    ins(%s, %s : %s, %[3]s) outs(%[4]s : %[5]s) -> %[5]s`, x.name, noise.name, x.typ, sums.name, sums.typ), plane, ir.F32)
 }
 
 func int64s(numbers ...int64) string {

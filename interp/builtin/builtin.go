@@ -15,7 +15,7 @@ func cast(f *interp.Frame, op *ir.Op) {
 	switch {
 	case len(from) == len(to):
 		for i, v := range values {
-			values[i] = f.Convert(v, from[i], to[i])
+			values[i] = f.Convert(v.Keep(), from[i], to[i])
 		}
 		f.Give(values...)
 	case len(to) == 1 && to[0].IsMemRef() && len(from) == interp.ListLength(to[0]):

@@ -32,13 +32,15 @@ func Rules() interp.Rules {
 type nest struct {
 	site    *interp.Site
 	maps    []*affine.Map
+	depth   int
 	inputs  int
 	indices []*interp.Site // the linalg.index ops in the body
 	point   []int64        // where the loops are, for a report
 }
 
 func structured(s *interp.Site) interp.Step {
-	n := &nest{site: s, maps: linalg.NestOf(s.Op).Maps, inputs: len(linalg.Inputs(s.Op))}
+	loops := linalg.NestOf(s.Op)
+	n := &nest{site: s, maps: loops.Maps, depth: len(loops.Reduces), inputs: len(linalg.Inputs(s.Op))}
 	for op := range s.Op.PreOrder() {
 		if op.Is("linalg.index") && owner(op) == s.Op {
 			n.indices = append(n.indices, s.Inner(op))
@@ -82,7 +84,7 @@ func (n *nest) writable(f *interp.Frame, operands []*interp.Array) []*interp.Arr
 
 // space returns the trip count of each loop, on which all operands must agree.
 func (n *nest) space(f *interp.Frame, operands []*interp.Array) []int64 {
-	space := slices.Repeat([]int64{-1}, n.maps[0].Dims)
+	space := slices.Repeat([]int64{-1}, n.depth)
 	for i, m := range n.maps {
 		for dim, e := range m.Results {
 			if e.Kind != affine.KindDim {

@@ -54,11 +54,12 @@ func (c *call) memRef(elem *ir.Type, rank int) *interp.Array {
 		t = ir.MemRef(slices.Repeat([]int64{ir.Dynamic}, rank), elem, nil, nil)
 	}
 	first := c.take("a memref", func(t *ir.Type) bool { return t.IsMemRef() || t.IsTensor() || isWord(t) })
-	given, v := c.Site.Op.Operand(first).Type(), c.Operand(first)
-	switch {
+	var v interp.Value
+	switch given := c.Site.Op.Operand(first).Type(); {
 	case given.IsTensor():
 		v = c.Materialise(interp.Stack, c.Array(first), elem, c.Site.Op).Value()
 	case given.IsMemRef():
+		v = c.Array(first).Value()
 	case c.wrapped:
 		b, at := c.Pointer(first)
 		v = c.Load(c.Layout(t), b, at)

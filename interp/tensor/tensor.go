@@ -100,6 +100,7 @@ func pad(f *interp.Frame, op *ir.Op) *interp.Array {
 // its place in the batch of such slices.
 func eachSlice(f *interp.Frame, a, coordinates *interp.Array, dims []int64, visit func(place []int64, slice *interp.Array)) {
 	offsets, sizes := make([]int64, len(a.Shape)), sliceShape(a, dims)
+	f.Spend(coordinates.Len())
 	for place := range interp.Indices(coordinates.Shape[:len(coordinates.Shape)-1]) {
 		for i, dim := range dims {
 			offsets[dim] = f.IntAt(coordinates.Sub(place...), int64(i))

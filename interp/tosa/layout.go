@@ -82,6 +82,7 @@ func tile(f *interp.Frame, op *ir.Op) *interp.Array {
 // eachRow visits, for each entry [n, w] of indices, the row of values that it selects.
 func eachRow(f *interp.Frame, values, indices *interp.Array, visit func(entry []int64, row *interp.Array)) {
 	f.SameShape(values.Shape[:1], indices.Shape[:1])
+	f.Spend(indices.Len())
 	for entry := range interp.Indices(indices.Shape) {
 		k := f.IntAt(indices, entry[0]*indices.Shape[1]+entry[1])
 		if k < 0 || k >= values.Shape[1] {

@@ -28,26 +28,36 @@ func (s scaling) apply(value, multiplier, shift int64) (int64, *interp.Fault) {
 	case s.wide && (value < -1<<(shift-1) || value >= 1<<(shift-1)):
 		return 0, valueTooLarge
 	}
-	round := int64(1) << (shift - 1)
+	scaled, fits := s.scale(value, multiplier, shift)
+	return scaled, scalar.When(!fits, overflow)
+}
+
+// scale is apply without its conditions. fits says whether the result is an i32.
+func (s scaling) scale(value, multiplier, shift int64) (scaled int64, fits bool) {
+	round := int64(uint64(1) << shift >> 1)
 	if s.doubleRound && shift > 31 {
 		round += (value>>63 | 1) << 30
 	}
 	high, low := bits.Mul64(uint64(value), uint64(multiplier))
 	low, carry := bits.Add64(low, uint64(round), 0)
-	high += carry - uint64(value>>63&multiplier)
-	scaled := int64(high<<(64-shift) | low>>shift)
-	return scaled, scalar.When(scaled != int64(int32(scaled)) || int64(high)>>shift != scaled>>63, overflow)
+	high += carry - uint64(value>>63&multiplier) - uint64(multiplier>>63&value)
+	scaled = int64(high<<(64-shift) | low>>shift)
+	return scaled, scaled == int64(int32(scaled)) && int64(high)>>shift == scaled>>63
 }
 
 func scalingOf(op *ir.Op, wide bool) scaling {
 	return scaling{wide, wide && op.Enum("rounding_mode") == "DOUBLE_ROUND"}
 }
 
+// applyScaleRule has few conditions, since tosa.mul lowers to this op as well as tosa.rescale.
 func applyScaleRule(s *interp.Site) interp.Step {
 	scale, width := scalingOf(s.Op, true), s.Op.Type().Elem().Width()
 	return s.Elementwise(interp.Formula{Exact: func(value, multiplier, shift num.Int) (num.Int, *interp.Fault) {
-		scaled, fault := scale.apply(value.Int64(), multiplier.Int64(), shift.Int64())
-		return num.NewInt(width, scaled), fault
+		if shift.Uint64() > 63 {
+			return value, badShift
+		}
+		scaled, _ := scale.scale(value.Int64(), multiplier.Int64(), shift.Int64())
+		return num.NewInt(width, scaled), nil
 	}})
 }
 
