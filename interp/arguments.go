@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mlirplay/core/diag"
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 )
 
@@ -90,8 +91,8 @@ func (m *Machine) madeUp(t *ir.Type, random *rand.PCG) Value {
 		return FloatOf(t, float64(between(-32, 32))/8)
 	case t.IsComplex():
 		return m.madeUp(ir.Tensor([]int64{2}, t.Part()), random).Array().JoinBits()
-	case StorageType(t) != t:
-		return m.madeUp(StorageType(t), random)
+	case quant.Storage(t) != t:
+		return m.madeUp(quant.Storage(t), random)
 	}
 	panic(Unsupported("making up an argument of type %v", t))
 }

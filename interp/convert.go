@@ -9,7 +9,9 @@ import (
 // Convert returns v, of type from, as the type that a lowering puts in its
 // place, or the other way round.
 func (m *Machine) Convert(v Value, from, to *ir.Type) Value {
-	if from.IsMemRef() {
+	if _, pending := v.Ref.(Fields); pending && from.IsMemRef() && to.Is("llvm.struct") {
+		return v
+	} else if from.IsMemRef() {
 		v = m.settled(v, from)
 	}
 	a := v.Array()

@@ -6,6 +6,7 @@ import (
 
 	"mlirplay/core/dialect/dlti"
 	"mlirplay/core/dialect/llvm"
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 )
@@ -63,8 +64,8 @@ func (m *Machine) newLayout(t *ir.Type) *Layout {
 		return arrayLayout(m.Layout(llvm.ArrayElem(t)), llvm.ArrayLen(t))
 	case t.Is(llvm.StructName) && !llvm.IsOpaque(t):
 		return structLayout(ir.Each(llvm.Fields(t), m.Layout), llvm.IsPacked(t))
-	case StorageType(t) != t:
-		return m.newLayout(StorageType(t))
+	case quant.Storage(t) != t:
+		return m.newLayout(quant.Storage(t))
 	}
 	panic(Unsupported("values of type %v", t))
 }

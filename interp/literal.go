@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 )
 
@@ -137,8 +138,8 @@ func (d Datum) String() string {
 		return "(" + strings.Join(parts, ", ") + ")"
 	case t.Is("llvm.ptr"):
 		return "0x" + strconv.FormatUint(d.Bits, 16)
-	case StorageType(t) != t:
-		return Datum{StorageType(t), d.Value}.String()
+	case quant.Storage(t) != t:
+		return Datum{quant.Storage(t), d.Value}.String()
 	}
 	return "a " + t.String()
 }

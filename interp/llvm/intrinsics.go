@@ -55,6 +55,9 @@ func intrinsics() interp.Rules {
 	}
 	for kind := range strings.FieldsSeq(reductions) {
 		rules["vector.reduce."+kind] = reduction(kind)
+		if !strings.HasSuffix(kind, "imum") {
+			rules["vp.reduce."+kind] = reduction(kind)
+		}
 	}
 	return rules
 }
@@ -67,15 +70,22 @@ func assume(f *interp.Frame, _ *ir.Op) {
 
 func trap(_ *interp.Frame, op *ir.Op) { panic(diag.Errorf(op.Loc.Pos, "the program has trapped")) }
 
+// reduction takes a vector; or a start and a vector; or those two, a mask and a length.
 func reduction(kind string) interp.Rule {
 	return interp.Gives(func(f *interp.Frame, op *ir.Op) interp.Value {
 		combine, start := scalar.Combiner(kind, op.Type())
-		last := len(op.Operands()) - 1
-		if last > 0 {
+		source := f.Array(min(len(op.Operands())-1, 1))
+		if len(op.Operands()) > 1 {
 			start = f.Operand(0)
 		}
-		job := reduce.Over(f.Splat(op.Type(), nil, start), f.Array(last), 0)
-		job.Combine = combine
+		var mask *interp.Array
+		if len(op.Operands()) > 2 {
+			length := []int64{f.Int(3)}
+			f.CheckSlice(source, []int64{0}, length, nil)
+			source, mask = source.Slice(nil, length, nil), f.Array(2).Slice(nil, length, nil)
+		}
+		job := reduce.Over(f.Splat(op.Type(), nil, start), source, 0)
+		job.Combine, job.Mask = combine, mask
 		job.Run(f.Machine)
 		return job.Result.Get()
 	})

@@ -3,6 +3,7 @@
 package reduce
 
 import (
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 	"mlirplay/interp"
@@ -32,7 +33,7 @@ func Over(result, x *interp.Array, reduced ...int64) Job {
 // Run does the job. Terms reach each accumulator in row-major order, provided
 // that no two dimensions of Acc overlap.
 func (j Job) Run(m *interp.Machine) {
-	t := interp.StorageType(j.Acc.Type())
+	t := quant.Storage(j.Acc.Type())
 	addOp, mulOp := scalar.Op(scalar.Add), scalar.Op(scalar.Mul)
 	if t.IsFloat() {
 		addOp, mulOp = scalar.AddF, scalar.MulF

@@ -3,6 +3,7 @@
 package scalar
 
 import (
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 	"mlirplay/interp"
@@ -37,7 +38,7 @@ func numberIn(t *ir.Type) *ir.Type {
 	if t.Elem().Is("llvm.ptr") {
 		return ir.I64
 	}
-	return interp.StorageType(t.Elem())
+	return quant.Storage(t.Elem())
 }
 
 // Convert returns the elements of a, taken to another type by op. Those that have it stay.

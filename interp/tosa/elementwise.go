@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 	"mlirplay/interp"
@@ -100,7 +101,7 @@ func selectRule(s *interp.Site) interp.Step {
 
 // extremum returns the "min" or "max" that the op's nan_mode asks for, and the value that it leaves alone.
 func extremum(f *interp.Frame, kind string, t *ir.Type) (scalar.Op, interp.Value) {
-	switch t = interp.StorageType(t); {
+	switch t = quant.Storage(t); {
 	case t.IsFloat() && f.Site.Op.Enum("nan_mode") == "IGNORE":
 		kind += "numf"
 	case t.IsFloat():
@@ -111,7 +112,7 @@ func extremum(f *interp.Frame, kind string, t *ir.Type) (scalar.Op, interp.Value
 	return scalar.Combiner(kind, t)
 }
 
-func isSigned(t *ir.Type) bool { return t != ir.I1 && interp.StorageType(t).Sign() != ir.Unsigned }
+func isSigned(t *ir.Type) bool { return t != ir.I1 && quant.Storage(t).Sign() != ir.Unsigned }
 
 func absolute(scalar.Spec) interp.Formula {
 	return interp.Formula{Exact: func(x, _, _ num.Int) (num.Int, *interp.Fault) {

@@ -3,6 +3,7 @@ package tosa
 import (
 	"math/bits"
 
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 	"mlirplay/interp"
@@ -116,7 +117,7 @@ func table(f *interp.Frame, t *ir.Type) scalar.Op {
 func centred(f *interp.Frame, a *interp.Array, zeroPointOperand int, acc *ir.Type) *interp.Array {
 	a = scalar.Op(scalar.Widen).Convert(f.Machine, a, acc)
 	if zero := zeroPoint(f, zeroPointOperand); zero != 0 {
-		return scalar.Op(scalar.Sub).Map(f.Machine, a, f.Splat(acc, a.Shape, interp.IntOf(interp.StorageType(acc), zero)))
+		return scalar.Op(scalar.Sub).Map(f.Machine, a, f.Splat(acc, a.Shape, interp.IntOf(quant.Storage(acc), zero)))
 	}
 	return a
 }

@@ -3,6 +3,7 @@ package tosa
 import (
 	"slices"
 
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 	"mlirplay/interp"
@@ -30,7 +31,7 @@ func reduction(kind string) interp.Rule {
 		if kind == "min" || kind == "max" {
 			combine, start = extremum(f, kind, input.Type())
 		} else if kind != "add" {
-			combine, start = scalar.Combiner(kind, interp.StorageType(input.Type()))
+			combine, start = scalar.Combiner(kind, quant.Storage(input.Type()))
 		}
 		axis, shape := axisOf(f, input), slices.Clone(input.Shape)
 		shape[axis] = 1
@@ -67,7 +68,7 @@ func averagePool(f *interp.Frame, op *ir.Op) *interp.Array {
 // argmax gives the first place that holds the maximum, or 0 if all hold NaNs that are ignored.
 func argmax(f *interp.Frame, op *ir.Op) *interp.Array {
 	input := f.Array(0)
-	t, axis := interp.StorageType(input.Type()), axisOf(f, input)
+	t, axis := quant.Storage(input.Type()), axisOf(f, input)
 	combine, lowest := extremum(f, "max", t)
 	maxima := fold(f, input, combine, lowest, axis)
 	rows := input.Pick(append(interp.Others(len(input.Shape), axis), axis)...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mlirplay/core/affine"
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 	"mlirplay/interp"
@@ -58,7 +59,7 @@ func resize(f *interp.Frame, op *ir.Op) *interp.Array {
 func blend(input *interp.Array, along [2]sampling, index []int64) interp.Value {
 	rows, rowWeights := along[0].at(index[1])
 	columns, columnWeights := along[1].at(index[2])
-	t, unit := interp.StorageType(input.Type()), float64(along[0].numerator*along[1].numerator)
+	t, unit := quant.Storage(input.Type()), float64(along[0].numerator*along[1].numerator)
 	var whole int64
 	var sum float64
 	for corner := range 4 {
