@@ -128,7 +128,7 @@ func (s *spec) installSyntax(def *ir.OpDef) {
 	}
 	switch {
 	case asm.ParseHook.For(def) != nil:
-	case s.row.has("custom"):
+	case s.row.find("format") == nil && s.row.has("custom"):
 		s.lacks = append(s.lacks, "custom syntax")
 	case s.row.find("format") != nil:
 		if f := s.compileOp(def); len(s.lacks) == 0 {

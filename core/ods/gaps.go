@@ -34,7 +34,8 @@ func Gaps(d *ir.Dialect) (gaps []Gap) {
 	for _, name := range slices.Sorted(d.OpNames()) {
 		def := ir.LookupOp(name)
 		s := specHook.For(def)
-		add(name, def, s != nil && s.row.has("verifier") && ir.VerifyHook.For(def) == nil && ir.VerifyRegionsHook.For(def) == nil)
+		add(name, def, s != nil && s.row.has("verifier") && ir.VerifyHook.For(def) == nil && ir.VerifyRegionsHook.For(def) == nil &&
+			ir.SymbolUsesHook.For(def) == nil)
 	}
 	for _, name := range slices.Sorted(d.TypeNames()) {
 		add("!"+name, ir.LookupType(name), false)

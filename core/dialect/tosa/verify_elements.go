@@ -105,7 +105,10 @@ func verifyRescalePoint(op *ir.Op, tensor *ir.Value, side string) error {
 	if width := point.Type().Elem().Width(); value != 0 && width != 8 && (width != 16 || !unsigned || value != 1<<15) {
 		return op.Errorf("needs '%s_zp' to be 0, or 32768 for unsigned 16-bit integers, but it is %d", side, value)
 	}
-	return verifySameElem(op, tensor, point)
+	if Storage(point.Type()).Width() != Storage(tensor.Type()).Width() {
+		return op.Errorf("needs '%s_zp' to be as wide as the elements of %v", side, tensor.Type())
+	}
+	return nil
 }
 
 // blockSize is the only size that a block of scaled values has.

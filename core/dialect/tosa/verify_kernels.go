@@ -167,7 +167,7 @@ func verifyResize(op *ir.Op) error {
 	scale, hasScale := ShapeOf(op.Input("scale"))
 	offset, hasOffset := ShapeOf(op.Input("offset"))
 	border, hasBorder := ShapeOf(op.Input("border"))
-	if !hasScale || !hasOffset || !hasBorder {
+	if !op.Type().IsRanked() || !hasScale || !hasOffset || !hasBorder {
 		return nil
 	}
 	if slices.Min(scale) <= 0 {
