@@ -6,16 +6,18 @@ import (
 	"mlirplay/passes/cleanup"
 	"mlirplay/passes/gputarget"
 	"mlirplay/passes/licm"
+	"mlirplay/passes/linalgloops"
 	"mlirplay/passes/mathtolibm"
 	"mlirplay/passes/memslot"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/tollvm"
+	"mlirplay/passes/tosalower"
 )
 
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
-	&cleanup.Canonicalize,
 	&cleanup.CSE,
+	&cleanup.Canonicalize,
 	&cleanup.ReconcileCasts,
 	&cleanup.StripDebugInfo,
 	&cleanup.SymbolDCE,
@@ -23,6 +25,9 @@ var Passes = passes.Registry{
 	&gputarget.AttachNVVM,
 	&gputarget.ToBinary,
 	&licm.Pass,
+	&linalgloops.Affine,
+	&linalgloops.Loops,
+	&linalgloops.Parallel,
 	&mathtolibm.Pass,
 	&memslot.Mem2Reg,
 	&memslot.SROA,
@@ -37,4 +42,6 @@ var Passes = passes.Registry{
 	&tollvm.MemRef,
 	&tollvm.RequestCWrappers,
 	&tollvm.UB,
+	&tosalower.Arith,
+	&tosalower.Linalg,
 }

@@ -4,6 +4,7 @@ import (
 	"mlirplay/core/dialect/arith"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
 )
 
 // Alloc builds a heap allocation, with one size for each dynamic dimension.
@@ -29,4 +30,15 @@ func Dim(b *ir.Builder, buffer *ir.Value, dim int) *ir.Value {
 // SubView builds a view of a slice. shape is the slice's sizes, less any of size 1.
 func SubView(b *ir.Builder, buffer *ir.Value, slice iface.Slice, shape []int64) *ir.Value {
 	return slice.Build(b, "memref.subview", ir.List(ReducedSubViewType(buffer.Type(), slice, shape)), buffer).Result()
+}
+
+// Sizes returns a buffer's sizes, and builds those that are dynamic.
+func Sizes(b *ir.Builder, buffer *ir.Value) []iface.Mixed {
+	sizes := ir.Each(buffer.Type().Shape(), iface.Static)
+	for dim := range sizes {
+		if sizes[dim].Number == ir.Dynamic {
+			sizes[dim] = iface.Known(rewrite.OrFold(b, Dim(b, buffer, dim)))
+		}
+	}
+	return sizes
 }
