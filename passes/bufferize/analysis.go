@@ -1,0 +1,182 @@
+package bufferize
+
+import (
+	"slices"
+
+	"mlirplay/core/ir"
+)
+
+// analyze decides which tensor operands within root are used in place.
+func (s *state) analyze(root *ir.Op) {
+	ops := slices.DeleteFunc(slices.Collect(root.PostOrder()), func(op *ir.Op) bool { return !hasTensors(op) })
+	for _, op := range ops {
+		if m := s.model(op); m != nil && m.inPlace != nil {
+			for _, use := range tensorUses(op) {
+				if m.inPlace(s, use) {
+					s.useInPlace(use)
+				}
+			}
+		}
+	}
+	for _, op := range ops {
+		s.checkInput(op)
+	}
+	for _, op := range s.inOrder(ops) {
+		for _, use := range tensorUses(op) {
+			if !s.inPlace[use] && !s.wouldWriteReadOnly(use, true) && !s.wouldClobber(use, true) {
+				s.useInPlace(use)
+			}
+		}
+	}
+	for _, op := range ops {
+		s.findEquivalents(op)
+	}
+	for _, op := range ops {
+		if m := s.model(op); m != nil && m.check != nil {
+			m.check(s, op)
+		}
+	}
+	if root.Is("func.func") {
+		s.summarize(root)
+	}
+}
+
+// inOrder puts ops in the order in which they get their turn: an earlier one
+// is likelier to be done in place.
+func (s *state) inOrder(ops []*ir.Op) (order []*ir.Op) {
+	if s.heuristic == "top-down" {
+		return ops
+	}
+	seen := map[*ir.Op]bool{}
+	add := func(op *ir.Op) {
+		if !seen[op] {
+			seen[op], order = true, append(order, op)
+		}
+	}
+	for _, op := range ops {
+		if s.heuristic != "bottom-up" && op.Has(ir.ReturnLike) {
+			add(op)
+			for _, use := range tensorUses(op) {
+				s.traceBack(use.Value(), false, func(v *ir.Value) bool {
+					if !v.IsArg() {
+						add(v.Op())
+					}
+					return v.IsArg()
+				})
+			}
+		}
+	}
+	for _, op := range slices.Backward(ops) {
+		add(op)
+	}
+	return order
+}
+
+func (s *state) useInPlace(use *ir.Use) {
+	s.inPlace[use] = true
+	for _, a := range s.aliases(use) {
+		s.aliasing.join(a.value, use.Value())
+	}
+}
+
+// checkInput refuses what would go wrong whatever the analysis decides.
+func (s *state) checkInput(op *ir.Op) {
+	if s.model(op) == nil {
+		return
+	}
+	if op.Is("bufferization.to_tensor") && op.Attr("restrict") == nil && op.IsUsed() {
+		panic(op.Errorf("needs 'restrict' to be analysed"))
+	}
+	for _, use := range tensorUses(op) {
+		if s.inPlace[use] && s.wouldClobber(use, false) {
+			panic(op.Errorf("must use operand #%d in place, but that would overwrite what is read later", use.Index()))
+		}
+		if s.inPlace[use] && s.wouldWriteReadOnly(use, false) {
+			panic(op.Errorf("must use operand #%d in place, but that would write to a read-only buffer", use.Index()))
+		}
+	}
+}
+
+// findEquivalents joins each result with the operands whose whole buffer it has.
+func (s *state) findEquivalents(op *ir.Op) {
+	if s.model(op) == nil {
+		return
+	}
+	for _, result := range op.Results() {
+		if !isTensor(result) {
+			continue
+		}
+		sources := s.sources(result)
+		// Where the result may come from several operands, they must all be alike.
+		if len(sources) > 0 && !slices.ContainsFunc(sources, func(from source) bool {
+			return !from.equivalent || !s.inPlace[from.use] || !s.equivalence.together(from.use.Value(), sources[0].use.Value())
+		}) {
+			s.equivalence.join(result, sources[0].use.Value())
+		}
+	}
+}
+
+// sharing returns the values that would share a buffer if use were in place.
+func (s *state) sharing(use *ir.Use) []*ir.Value {
+	values := slices.Clip(s.aliasing.members(use.Value()))
+	for _, a := range s.aliases(use) {
+		if !s.aliasing.together(a.value, use.Value()) {
+			values = append(values, s.aliasing.members(a.value)...)
+		}
+	}
+	return values
+}
+
+// writesTo returns the in-place writes to values, and use itself if it is
+// being tried and writes.
+func (s *state) writesTo(values []*ir.Value, use *ir.Use, trying bool) (writes []*ir.Use) {
+	for _, v := range values {
+		for other := range v.Uses() {
+			if (s.inPlace[other] || trying && other == use) && s.writes(other) {
+				writes = append(writes, other)
+			}
+		}
+	}
+	return writes
+}
+
+func (s *state) wouldWriteReadOnly(use *ir.Use, trying bool) bool {
+	values := s.sharing(use)
+	return slices.ContainsFunc(values, func(v *ir.Value) bool { return !s.isWritable(v) }) && len(s.writesTo(values, use, trying)) > 0
+}
+
+// wouldClobber reports whether, with use in place, some write could come
+// between a read and the definition that it must see.
+func (s *state) wouldClobber(use *ir.Use, trying bool) bool {
+	values := s.sharing(use)
+	writes := s.writesTo(values, use, trying)
+	if len(writes) == 0 {
+		return false
+	}
+	for _, v := range values {
+		for read := range v.Uses() {
+			if (s.reads(read) || !s.writes(read) && s.anyAliasIsRead(read)) &&
+				slices.ContainsFunc(writes, func(write *ir.Use) bool { return s.races(read, write) || s.clobbers(write, read) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// annotate records the decisions on the ops, for test-analysis-only.
+func (s *state) annotate() {
+	for op := range s.module.PreOrder() {
+		if len(tensorUses(op)) == 0 {
+			continue
+		}
+		marks := slices.Repeat([]string{"none"}, len(op.Operands()))
+		for _, use := range tensorUses(op) {
+			if marks[use.Index()] = "false"; s.inPlace[use] {
+				marks[use.Index()] = "true"
+			}
+		}
+		s.SetAttr(op, "__inplace_operands_attr__", ir.ArrayOf(marks, ir.String))
+	}
+	s.annotateFunctions()
+}

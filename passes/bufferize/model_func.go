@@ -1,0 +1,248 @@
+package bufferize
+
+import (
+	"slices"
+
+	"mlirplay/core/dialect/bufferization"
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+)
+
+// summary is what calls need to know of a function that has been analysed.
+type summary struct {
+	reads, writes []bool  // by argument
+	returned      [][]int // by argument: the results that may share its buffer
+	equivalent    []int   // by result: the argument whose buffer it is, or -1
+}
+
+func funcModel(name string) *model {
+	switch name {
+	case "func.func":
+		return &model{
+			readOnly:   func(_ *state, v *ir.Value) bool { return argAttr(owner(v), v.Index(), "bufferization.writable") == ir.False },
+			bufferType: func(s *state, v *ir.Value) *ir.Type { return s.argType(owner(v), v.Index()) },
+			rewrite:    rewriteFunction,
+		}
+	case "func.return":
+		return &model{reads: always, rewrite: func(*state, *ir.Op) {}}
+	case "func.call":
+		return &model{
+			reads:      func(s *state, use *ir.Use) bool { return s.summaryOf(use).reads[use.Index()] },
+			writes:     func(s *state, use *ir.Use) bool { return s.summaryOf(use).writes[use.Index()] },
+			aliases:    callAliases,
+			bufferType: func(s *state, v *ir.Value) *ir.Type { return s.resultType(s.callee(v.Op()), v.Index()) },
+			rewrite:    rewriteCall,
+		}
+	}
+	return nil
+}
+
+func (s *state) callee(call *ir.Op) *ir.Op { return s.symbols.Resolve(call, call.Attr("callee")) }
+
+func argAttr(function *ir.Op, i int, name string) *ir.Attr {
+	return iface.DictAt(function.Attr(iface.ArgAttrs), i).Get(name)
+}
+
+func returns(function *ir.Op) (ops []*ir.Op) {
+	for block := range function.Region(0).Blocks() {
+		if block.Last().Is("func.return") {
+			ops = append(ops, block.Last())
+		}
+	}
+	return ops
+}
+
+// calleesFirst orders the module's functions so that each comes after those it
+// passes tensors to, as far as recursion allows.
+func (s *state) calleesFirst() (order []*ir.Op) {
+	functions := slices.DeleteFunc(slices.Collect(s.module.Children()), func(op *ir.Op) bool { return !op.Is("func.func") })
+	waiting, callers := map[*ir.Op]int{}, map[*ir.Op][]*ir.Op{}
+	var ready []*ir.Op
+	for _, function := range functions {
+		for op := range function.PreOrder() {
+			if op.Is("func.call") && hasTensors(op) {
+				waiting[function]++
+				callers[s.callee(op)] = append(callers[s.callee(op)], function)
+			}
+		}
+		if waiting[function] == 0 {
+			ready = append(ready, function)
+		}
+	}
+	for len(ready) > 0 {
+		function := ready[len(ready)-1]
+		ready, order = ready[:len(ready)-1], append(order, function)
+		for _, caller := range callers[function] {
+			if waiting[caller]--; waiting[caller] == 0 {
+				ready = append(ready, caller)
+			}
+		}
+	}
+	s.recursive = slices.DeleteFunc(functions, func(function *ir.Op) bool { return waiting[function] == 0 })
+	return append(order, s.recursive...)
+}
+
+// worstCase is the summary of a function about which nothing is known.
+func worstCase(function *ir.Op) *summary {
+	inputs, results := iface.Signature(function)
+	var tensors []int
+	for i, t := range results {
+		if t.IsTensor() {
+			tensors = append(tensors, i)
+		}
+	}
+	all := func() []bool { return slices.Repeat([]bool{true}, len(inputs)) }
+	return &summary{all(), all(), slices.Repeat([][]int{tensors}, len(inputs)), slices.Repeat([]int{-1}, len(results))}
+}
+
+func (s *state) summaryOf(use *ir.Use) *summary {
+	if known := s.summaries[s.callee(use.Op())]; known != nil {
+		return known
+	}
+	return worstCase(s.callee(use.Op()))
+}
+
+func (s *state) summarize(function *ir.Op) {
+	sum, exits := worstCase(function), returns(function)
+	for i := range sum.reads {
+		if access := argAttr(function, i, "bufferization.access").Text(); access != "" {
+			sum.reads[i], sum.writes[i] = access == "read" || access == "read-write", access == "write" || access == "read-write"
+		} else if function.Body() != nil && isTensor(function.Body().Arg(i)) {
+			arg := function.Body().Arg(i)
+			sum.reads[i], sum.writes[i] = s.isRead(arg), len(s.writesTo(s.aliasing.members(arg), nil, false)) > 0
+		}
+		if function.Body() == nil {
+			continue
+		}
+		arg := function.Body().Arg(i)
+		sum.returned[i] = slices.DeleteFunc(slices.Clone(sum.returned[i]), func(result int) bool {
+			return !slices.ContainsFunc(exits, func(exit *ir.Op) bool { return s.aliasing.together(exit.Operand(result), arg) })
+		})
+		for _, result := range sum.returned[i] {
+			if !slices.ContainsFunc(exits, func(exit *ir.Op) bool { return !s.equivalence.together(exit.Operand(result), arg) }) {
+				sum.equivalent[result] = i
+			}
+		}
+	}
+	s.summaries[function] = sum
+}
+
+func callAliases(s *state, use *ir.Use) []alias {
+	sum := s.summaryOf(use)
+	return ir.Each(sum.returned[use.Index()], func(result int) alias {
+		return alias{use.Op().Results()[result], sum.equivalent[result] == use.Index()}
+	})
+}
+
+func (s *state) annotateFunctions() {
+	for function, sum := range s.summaries {
+		inputs, _ := iface.Signature(function)
+		dicts := make([]*ir.Attr, len(inputs))
+		for i, t := range inputs {
+			if dicts[i] = iface.DictAt(function.Attr(iface.ArgAttrs), i); t.IsTensor() {
+				access := [...]string{"none", "read", "write", "read-write"}[ir.Bool(sum.reads[i]).Int64()+2*ir.Bool(sum.writes[i]).Int64()]
+				dicts[i] = ir.Dict(append(dicts[i].Entries(), ir.With("bufferization.access", ir.String(access)))...)
+			}
+		}
+		s.SetAttr(function, iface.ArgAttrs, iface.DictArray(dicts))
+		for _, exit := range returns(function) {
+			if slices.ContainsFunc(sum.equivalent, func(arg int) bool { return arg >= 0 }) {
+				s.SetAttr(exit, "__equivalent_func_args__", ir.ArrayOf(sum.equivalent, func(arg int) *ir.Attr { return ir.Integer(ir.I64, int64(arg)) }))
+			}
+		}
+	}
+}
+
+func (s *state) argType(function *ir.Op, i int) *ir.Type {
+	inputs, _ := iface.Signature(function)
+	if t := inputs[i]; !t.IsTensor() {
+		return t
+	} else if layout := argAttr(function, i, "bufferization.buffer_layout"); layout != nil && t.IsRanked() {
+		return ir.MemRef(t.Shape(), t.Elem(), layout, nil)
+	}
+	return withLayout(s.boundaryLayout, inputs[i], nil)
+}
+
+func (s *state) resultType(function *ir.Op, i int) *ir.Type {
+	_, results := iface.Signature(function)
+	if !results[i].IsTensor() {
+		return results[i]
+	}
+	return withLayout(s.boundaryLayout, results[i], nil)
+}
+
+func (s *state) setSignature(function *ir.Op, inputs, results []*ir.Type) {
+	s.SetAttr(function, iface.FunctionType, ir.OfType(ir.Function(inputs, results)))
+}
+
+func rewriteFunction(s *state, op *ir.Op) {
+	inputs, results := iface.Signature(op)
+	inputs, results = slices.Clone(inputs), slices.Clone(results)
+	for i := range inputs {
+		if inputs[i] = s.argType(op, i); op.Body() != nil {
+			s.retype(op.Body().Arg(i), inputs[i])
+		}
+	}
+	for i := range results {
+		results[i] = s.resultType(op, i)
+	}
+	for _, exit := range returns(op) {
+		s.At(exit)
+		for _, use := range tensorUses(exit) {
+			s.SetOperand(exit, use.Index(), s.Value("bufferization.to_buffer", results[use.Index()], use.Value()))
+		}
+	}
+	s.setSignature(op, inputs, results)
+}
+
+func rewriteCall(s *state, op *ir.Op) {
+	for _, use := range tensorUses(op) {
+		buffer := s.buffer(use.Value())
+		passed := bufferization.CastOrCopy(&s.Builder, s.argType(s.callee(op), use.Index()), buffer, s.allocAttrs()...)
+		if passed == nil {
+			panic(op.Errorf("cannot pass a buffer of type %v as argument #%d", buffer.Type(), use.Index()))
+		}
+		s.SetOperand(op, use.Index(), passed)
+	}
+	rewriteResults(s, op)
+}
+
+// tightenResults returns buffers with the layout that they are known to have.
+func (s *state) tightenResults(function *ir.Op) {
+	exits := returns(function)
+	if len(exits) == 0 || slices.Contains(s.recursive, function) {
+		return
+	}
+	uncast := func(v *ir.Value) *ir.Value {
+		if cast := v.From("memref.cast"); cast != nil {
+			return cast.Operand(0)
+		}
+		return v
+	}
+	inputs, results := iface.Signature(function)
+	results = slices.Clone(results)
+	for i := range results {
+		t := uncast(exits[0].Operand(i)).Type()
+		if !slices.ContainsFunc(exits, func(exit *ir.Op) bool { return uncast(exit.Operand(i)).Type() != t }) {
+			results[i] = t
+			for _, exit := range exits {
+				s.SetOperand(exit, i, uncast(exit.Operand(i)))
+			}
+		}
+	}
+	s.setSignature(function, inputs, results)
+}
+
+// finishModule bufferizes what is outside any function, and drops the
+// attributes that have served their purpose.
+func (s *state) finishModule() {
+	for _, op := range slices.Collect(s.module.Children()) {
+		if !op.Is("func.func") && !op.Has(ir.SymbolTable) && op.Block() != nil {
+			s.rewrite(op)
+		} else if op.Is("func.func") && op.Body() != nil {
+			s.SetAttr(op, iface.ArgAttrs, iface.DictArray(ir.Each(op.Attr(iface.ArgAttrs).Elems(), func(dict *ir.Attr) *ir.Attr {
+				return ir.Dict(append(dict.Entries(), ir.With("bufferization.writable", nil), ir.With("bufferization.buffer_layout", nil))...)
+			})))
+		}
+	}
+}
