@@ -114,3 +114,8 @@ func VerifySliceType(op *ir.Op, whole, part *ir.Type) error {
 	}
 	return cmp.Or(VerifySameElem(op, whole, part), VerifyInBounds(op, whole.Shape()))
 }
+
+// Equal reports whether two slices are known to be the same.
+func (s Slice) Equal(other Slice) bool {
+	return slices.EqualFunc(slices.Concat(s.Offsets, s.Sizes, s.Strides), slices.Concat(other.Offsets, other.Sizes, other.Strides), Mixed.Equal)
+}

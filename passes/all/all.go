@@ -3,6 +3,7 @@ package all
 
 import (
 	"mlirplay/passes"
+	"mlirplay/passes/bufferize"
 	"mlirplay/passes/cleanup"
 	"mlirplay/passes/gputarget"
 	"mlirplay/passes/licm"
@@ -16,6 +17,8 @@ import (
 
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
+	&bufferize.EmptyToAlloc,
+	&bufferize.OneShot,
 	&cleanup.CSE,
 	&cleanup.Canonicalize,
 	&cleanup.ReconcileCasts,

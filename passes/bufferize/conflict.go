@@ -60,7 +60,6 @@ func (s *state) clobbers(write, read *ir.Use) bool {
 	})
 }
 
-
 // runOnce reports whether the order of two ops is their order in time. It is
 // not if a loop holds both but not a definition, since the write of one
 // iteration then comes before the read of the next.
@@ -140,7 +139,9 @@ func (s *state) inLockstep(read, write *ir.Use) bool {
 	return leadsTo(read.Value(), write.Value()) || leadsTo(write.Value(), read.Value())
 }
 
-func insertsSlice(op *ir.Op) bool { return op.Is("tensor.insert_slice") || op.Is("tensor.parallel_insert_slice") }
+func insertsSlice(op *ir.Op) bool {
+	return op.Is("tensor.insert_slice") || op.Is("tensor.parallel_insert_slice")
+}
 
 // touchOtherParts recognises a slice that is taken out, changed in place and
 // put back: the insertion reads only the rest of its destination, and writes

@@ -19,7 +19,9 @@ func funcModel(name string) *model {
 	switch name {
 	case "func.func":
 		return &model{
-			readOnly:   func(_ *state, v *ir.Value) bool { return argAttr(owner(v), v.Index(), "bufferization.writable") == ir.False },
+			readOnly: func(_ *state, v *ir.Value) bool {
+				return argAttr(owner(v), v.Index(), "bufferization.writable") == ir.False
+			},
 			bufferType: func(s *state, v *ir.Value) *ir.Type { return s.argType(owner(v), v.Index()) },
 			rewrite:    rewriteFunction,
 		}

@@ -80,7 +80,9 @@ func rewriteYield(s *state, op *ir.Op) {
 }
 
 // firstInit returns which of a loop's operands is the first that it carries.
-func firstInit(loop *ir.Op) int { return len(loop.Operands()) - len(iface.LoopHook.Of(loop)(loop).Inits) }
+func firstInit(loop *ir.Op) int {
+	return len(loop.Operands()) - len(iface.LoopHook.Of(loop)(loop).Inits)
+}
 
 func forReads(s *state, use *ir.Use) bool {
 	loop := iface.LoopHook.Of(use.Op())(use.Op())

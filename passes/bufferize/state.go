@@ -17,10 +17,10 @@ type state struct {
 	dominance ir.Dominance
 
 	// What the analysis has decided so far.
-	inPlace                map[*ir.Use]bool
-	aliasing, equivalence  partition
-	definitions            map[*ir.Value][]*ir.Value
-	summaries              map[*ir.Op]*summary
+	inPlace               map[*ir.Use]bool
+	aliasing, equivalence partition
+	definitions           map[*ir.Value][]*ir.Value
+	summaries             map[*ir.Op]*summary
 	// recursive lists the functions that are called before they are rewritten.
 	recursive []*ir.Op
 	// guessing is set while copies are placed without an analysis.
@@ -28,9 +28,9 @@ type state struct {
 
 	pending []*ir.Value // the loop arguments whose buffer types are being predicted
 	// globals holds the constant globals of the table globalsOf, by value.
-	globals map[*ir.Attr]*ir.Op
+	globals   map[*ir.Attr]*ir.Op
 	globalsOf *ir.Op
-	renamed int // counts the globals that needed a suffix
+	renamed   int // counts the globals that needed a suffix
 }
 
 func newState(o *options, rw *rewrite.Rewriter, module *ir.Op) *state {

@@ -42,3 +42,13 @@ func Sizes(b *ir.Builder, buffer *ir.Value) []iface.Mixed {
 	}
 	return sizes
 }
+
+// DynamicSizes builds the sizes of a buffer in the dimensions that t leaves open.
+func DynamicSizes(b *ir.Builder, t *ir.Type, buffer *ir.Value) (sizes []*ir.Value) {
+	for dim, size := range t.Shape() {
+		if size == ir.Dynamic {
+			sizes = append(sizes, Dim(b, buffer, dim))
+		}
+	}
+	return sizes
+}

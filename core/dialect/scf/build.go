@@ -50,3 +50,9 @@ func If(b *ir.Builder, types []*ir.Type, condition *ir.Value, then, otherwise fu
 	}
 	return op
 }
+
+// WithoutOutputs builds a forall like op that shares no tensors. Its region is empty.
+func WithoutOutputs(b *ir.Builder, op *ir.Op) *ir.Op {
+	groups := ir.Each(forallBounds[:], func(part string) []*ir.Value { return op.Group("dynamic" + part) })
+	return b.Grouped(op.Name(), nil, append(groups, nil), append(op.Attrs(), ir.With(ir.OperandSegments, nil))...)
+}
