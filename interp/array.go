@@ -207,8 +207,8 @@ func Indices(shape []int64) iter.Seq[[]int64] {
 // Advance steps index to the next place in shape, and returns the dimension
 // that grew, or -1 at the end.
 func Advance(index, shape []int64) int {
-	for dim := len(shape) - 1; dim >= 0; dim-- {
-		if index[dim]++; index[dim] < shape[dim] {
+	for dim, size := range slices.Backward(shape) {
+		if index[dim]++; index[dim] < size {
 			return dim
 		}
 		index[dim] = 0

@@ -172,14 +172,16 @@ func (m *Machine) Rows(shape []int64, arrays []*Array, row func(at, step []int64
 	scratch := make([]int64, 2*n+len(shape))
 	at, step, index := scratch[:n], scratch[n:2*n], scratch[2*n:]
 	outer, count := longestRun(shape, arrays, step)
-	for index = index[:outer]; ; {
+	index = index[:outer]
+	for grown := outer; grown >= 0; grown = Advance(index, shape[:outer]) {
 		for i, a := range arrays {
-			at[i] = a.Position(index)
+			if grown == outer-1 {
+				at[i] += a.Strides[grown] * a.Elem.Size
+			} else {
+				at[i] = a.Position(index)
+			}
 		}
 		row(at, step, count)
-		if Advance(index, shape[:outer]) < 0 {
-			return
-		}
 	}
 }
 

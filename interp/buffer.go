@@ -46,6 +46,8 @@ func writeWord(data []byte, at, size int64, word uint64) {
 	}
 }
 
+func (b *Buffer) has(at, size int64) bool { return at >= 0 && at <= int64(len(b.Bytes))-size }
+
 // IsClean reports whether no byte is tainted.
 func (b *Buffer) IsClean() bool { return b.marked == 0 }
 

@@ -85,7 +85,13 @@ func (f *Frame) intsIn(start, end int) []int64 {
 }
 
 // Pointer returns the allocation that a pointer operand belongs to, and its position there.
-func (f *Frame) Pointer(i int) (*Buffer, int64) { return f.Resolve(f.Defined(i, "address from").Bits) }
+func (f *Frame) Pointer(i int) (*Buffer, int64) {
+	v := f.Operand(i)
+	if v.Ref != nil {
+		f.Defined(i, "address from")
+	}
+	return f.Resolve(v.Bits)
+}
 
 // Array returns a shaped operand.
 func (f *Frame) Array(i int) *Array {

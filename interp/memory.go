@@ -172,19 +172,26 @@ const (
 
 // Check stops the run unless size bytes at a position in b may be accessed.
 func (m *Machine) Check(b *Buffer, at, size int64, intent Intent) {
-	if at < 0 || at > int64(len(b.Bytes))-size || intent == Writing && b.readOnly {
+	if !b.has(at, size) || intent == Writing && b.readOnly {
 		panic(m.badAccess(b, at, size))
 	}
 }
 
 // Load reads from memory.
 func (m *Machine) Load(l *Layout, b *Buffer, at int64) Value {
+	if l.mask != 0 && b.marked == 0 && b.has(at, l.Size) {
+		return Value{Bits: readWord(b.Bytes, at, l.Size) & l.mask}
+	}
 	m.Check(b, at, l.Extent, Reading)
 	return l.Read(b, at)
 }
 
 // Store writes to memory.
 func (m *Machine) Store(l *Layout, b *Buffer, at int64, v Value) {
+	if l.mask != 0 && b.marked == 0 && v.Ref == nil && !b.readOnly && b.has(at, l.Size) {
+		writeWord(b.Bytes, at, l.Size, v.Bits)
+		return
+	}
 	m.Check(b, at, l.Extent, Writing)
 	l.Write(b, at, v)
 }
@@ -232,7 +239,7 @@ func (m *Machine) badAccess(b *Buffer, at, size int64) *diag.Error {
 		return b.explain(m.Undefined("use of a dead stack slot", "its function or scope has ended"))
 	case a.ended != nil:
 		return b.explain(m.Undefined("use after free", "this memory has been freed"))
-	case at < 0 || at > int64(len(b.Bytes))-size:
+	case !b.has(at, size):
 		return b.explain(m.Undefined("access out of bounds", "the access has offset %d and size %d, in %v of size %d", at, size, a.storage, len(b.Bytes)))
 	}
 	return b.explain(m.Undefined("write to a constant", "this memory is read-only"))

@@ -45,7 +45,7 @@ func (n *nest) inputOf(v *ir.Value) int {
 func (n *nest) isPlain(f *interp.Frame, operands []*interp.Array, space []int64) bool {
 	const watchable = 1 << 16
 	overlaps := func(a *interp.Array) bool { return a.Buf == operands[n.inputs].Buf }
-	return !(f.IsObserved() && ir.Product(space) <= watchable) &&
+	return (!f.IsObserved() || ir.Product(space) > watchable) &&
 		(len(n.site.Out) > 0 || !slices.ContainsFunc(operands[:n.inputs], overlaps))
 }
 

@@ -7,18 +7,18 @@ import (
 )
 
 func extractValue(s *interp.Site) interp.Step {
-	position, t := s.Op.Attr("position").Ints(), s.Op.Type()
+	position, t, in, out := s.Op.Attr("position").Ints(), s.Op.Type(), s.In[0], s.Out[0]
 	// An aggregate that is all zero, or all tainted, has no members of its own.
 	spread := t.IsVector() || t.Width() > 64
 	return func(f *interp.Frame) {
-		v := f.Operand(0)
+		v := f.Slots[in]
 		for _, i := range position {
 			v = v.Field(int(i))
 		}
 		if spread && (v.Ref == nil || v.Taint() != nil) {
 			v = f.Uniform(t, v)
 		}
-		f.Slots[s.Out[0]] = v
+		f.Slots[out] = v
 	}
 }
 

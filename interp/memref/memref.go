@@ -69,17 +69,24 @@ func getGlobal(f *interp.Frame, op *ir.Op) interp.Value {
 }
 
 func load(s *interp.Site) interp.Step {
-	out := s.Out[0]
+	memref, out := s.In[0], s.Out[0]
 	return func(f *interp.Frame) {
-		a := f.Array(0)
+		a := f.Slots[memref].Array()
+		if a == nil {
+			a = f.Array(0)
+		}
 		f.Slots[out] = f.Load(a.Elem, a.Buf, f.Locate(a, 1))
 	}
 }
 
-func store(*interp.Site) interp.Step {
+func store(s *interp.Site) interp.Step {
+	value, memref := s.In[0], s.In[1]
 	return func(f *interp.Frame) {
-		a := f.Array(1)
-		f.Store(a.Elem, a.Buf, f.Locate(a, 2), f.Operand(0))
+		a := f.Slots[memref].Array()
+		if a == nil {
+			a = f.Array(1)
+		}
+		f.Store(a.Elem, a.Buf, f.Locate(a, 2), f.Slots[value])
 	}
 }
 

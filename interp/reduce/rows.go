@@ -90,33 +90,39 @@ func rowI32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
 	return count
 }
 
-func rowCheckedI32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
-	a, i, j := at[0], at[1], at[2]
-	if *step == [3]int64{0, 4, 4} {
-		return dotCheckedI32(acc[a:], x[i:i+4*count], y[j:])
-	}
-	for n := range count {
-		product := int64(int32(load32(x, i))) * int64(int32(load32(y, j)))
-		sum := int64(int32(load32(acc, a))) + product
-		if sum != int64(int32(sum)) || product != int64(int32(product)) {
-			return n
-		}
-		store32(acc, a, uint32(sum))
-		a, i, j = a+step[0], i+step[1], j+step[2]
-	}
-	return count
+func productI32(x []byte, i int64, y []byte, j int64) int64 {
+	return int64(int32(load32(x, i))) * int64(int32(load32(y, j)))
 }
 
-func dotCheckedI32(acc, x, y []byte) int64 {
-	total, at := int64(int32(load32(acc, 0))), int64(0)
-	for ; at < int64(len(x)); at += 4 {
-		product := int64(int32(load32(x, at))) * int64(int32(load32(y, at)))
-		sum := total + product
+func rowCheckedI32(acc, x, y []byte, at, step *[3]int64, count int64) int64 {
+	var n int64
+	if *step == [3]int64{0, 4, 4} {
+		n = dotCheckedI32(acc[at[0]:], x[at[1]:][:4*count], y[at[2]:])
+	}
+	for ; n < count; n++ {
+		a, product := at[0]+n*step[0], productI32(x, at[1]+n*step[1], y, at[2]+n*step[2])
+		sum := int64(int32(load32(acc, a))) + product
 		if sum != int64(int32(sum)) || product != int64(int32(product)) {
 			break
 		}
-		total = sum
+		store32(acc, a, uint32(sum))
+	}
+	return n
+}
+
+// dotCheckedI32 does groups of four, for as long as the products and the sum
+// are too small for any step to overflow.
+func dotCheckedI32(acc, x, y []byte) int64 {
+	const small, group = 1 << 28, 16
+	total, done := int64(int32(load32(acc, 0))), 0
+	for ; done+group <= len(x); done += group {
+		xs, ys := x[done:done+group:done+group], y[done:done+group:done+group]
+		a, b, c, d := productI32(xs, 0, ys, 0), productI32(xs, 4, ys, 4), productI32(xs, 8, ys, 8), productI32(xs, 12, ys, 12)
+		if uint64((a+small)|(b+small)|(c+small)|(d+small)|(total+small)) >= 2*small {
+			break
+		}
+		total += a + b + c + d
 	}
 	store32(acc, 0, uint32(total))
-	return at / 4
+	return int64(done / 4)
 }
