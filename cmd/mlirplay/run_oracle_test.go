@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -38,17 +39,20 @@ func pipe(input, name string, args ...string) (string, error) {
 
 // checkAgainstRunner compares mlir-runner's output with ours, on a program and on MLIR's lowering of it.
 func checkAgainstRunner(program string) error {
-	libraries, err := pipe("", "llvm-config-22", "--libdir")
+	runner, err := exec.LookPath("mlir-runner-22")
+	if err == nil {
+		runner, err = filepath.EvalSymlinks(runner)
+	}
 	if err != nil {
 		return err
 	}
-	libraries = strings.TrimSpace(libraries)
+	libraries := filepath.Join(runner, "../../lib")
 	lowered, err := pipe(program, "mlir-opt-22", "--pass-pipeline="+strings.NewReplacer("\n", "", "\t", "").Replace(lowering))
 	if err != nil {
 		return err
 	}
-	want, err := pipe(lowered, "mlir-runner-22", "-e=main", "--entry-point-result=void",
-		"--shared-libs="+libraries+"/libmlir_runner_utils.so,"+libraries+"/libmlir_c_runner_utils.so")
+	want, err := pipe(lowered, runner, "-e=main", "--entry-point-result=void",
+		"--shared-libs="+libraries+"/libmlir_runner_utils.so.22.1,"+libraries+"/libmlir_c_runner_utils.so.22.1")
 	if err != nil {
 		return err
 	}
