@@ -8,9 +8,11 @@ import (
 	"mlirplay/passes/gputarget"
 	"mlirplay/passes/licm"
 	"mlirplay/passes/linalgloops"
+	"mlirplay/passes/loweraffine"
 	"mlirplay/passes/mathtolibm"
 	"mlirplay/passes/memslot"
 	"mlirplay/passes/scftocf"
+	"mlirplay/passes/stridedmeta"
 	"mlirplay/passes/tollvm"
 	"mlirplay/passes/tosalower"
 )
@@ -31,10 +33,13 @@ var Passes = passes.Registry{
 	&linalgloops.Affine,
 	&linalgloops.Loops,
 	&linalgloops.Parallel,
+	&loweraffine.ExpandIndexOps,
+	&loweraffine.Pass,
 	&mathtolibm.Pass,
 	&memslot.Mem2Reg,
 	&memslot.SROA,
 	&scftocf.Pass,
+	&stridedmeta.Pass,
 	&tollvm.All,
 	&tollvm.Arith,
 	&tollvm.CF,

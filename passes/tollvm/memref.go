@@ -159,7 +159,7 @@ func lowerCopy(e emitter, op *ir.Op, in operands) bool {
 
 // isContiguous allows any strides for leading dimensions of size 1.
 func isContiguous(t *ir.Type) bool {
-	if !t.IsRanked() || t.Layout() == nil {
+	if !t.IsRanked() || t.HasIdentityLayout() {
 		return t.IsRanked()
 	}
 	if !t.IsStatic() || t.NumElements() == 0 {

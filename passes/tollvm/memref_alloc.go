@@ -74,7 +74,7 @@ func (h heap) name(function string) string {
 
 func (h heap) lowerAlloc(e emitter, op *ir.Op, in operands) bool {
 	t := op.Type()
-	if t.Layout() != nil {
+	if !t.HasIdentityLayout() {
 		return e.Decline(needsIdentity)
 	}
 	x := extentOf(e, t, in.Group("dynamicSizes"))
@@ -157,7 +157,7 @@ func (h heap) lowerDealloc(e emitter, op *ir.Op, in operands) bool {
 
 func lowerAlloca(e emitter, op *ir.Op, in operands) bool {
 	t := op.Type()
-	if t.Layout() != nil {
+	if !t.HasIdentityLayout() {
 		return e.Decline(needsIdentity)
 	}
 	x := extentOf(e, t, in.Group("dynamicSizes"))
@@ -187,7 +187,7 @@ func lowerAllocaScope(e emitter, op *ir.Op, _ operands) bool {
 
 func lowerGlobal(e emitter, op *ir.Op, _ operands) bool {
 	t := op.Attr("type").Type()
-	if t.Layout() != nil || e.Type(t) == nil {
+	if !t.HasIdentityLayout() || e.Type(t) == nil {
 		return e.Decline(needsIdentity)
 	}
 	storage := llvmconv.NestedArray(t.Shape(), e.Type(t.Elem()))
@@ -214,12 +214,12 @@ const notFreeable = 0xdeadbeef
 
 func lowerGetGlobal(e emitter, op *ir.Op, _ operands) bool {
 	t := op.Type()
-	if t.Layout() != nil {
+	if !t.HasIdentityLayout() {
 		return e.Decline(needsIdentity)
 	}
 	x := extentOf(e, t, nil)
 	x.bytes(e, t) // unused, but MLIR's output has it
 	global := e.ValueWith("llvm.mlir.addressof", e.Pointer(t), nil, ir.With("global_name", op.Attr("name")))
 	first := e.GEP(llvmconv.NestedArray(t.Shape(), e.Type(t.Elem())), global, make([]int64, t.Rank()+1)...)
-	return e.Replace(op, x.describe(e, t, e.Value("llvm.inttoptr", e.Pointer(t), e.Index(notFreeable)), first))
+	return e.Replace(op, x.describe(e, t, e.Value("llvm.inttoptr", e.Pointer(t), llvm.IndexConstant(&e.Builder, ir.I64, notFreeable)), first))
 }

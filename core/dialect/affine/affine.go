@@ -22,6 +22,7 @@ func Define(d *ir.Dialect) {
 	iface.LoopHook.Set(func(op *ir.Op) iface.Loop { return iface.Loop{IVs: op.Body().Args()} }, d.Op("parallel"))
 	ir.SpeculatableHook.Set(func(op *ir.Op) bool { return op.Attr("step").Int64() == 1 && op.HoldsOnlySpeculatable() }, d.Op("for"))
 	rewrite.MaterializeHook.Set(arith.Materialize, d)
+	defineFolds(d)
 }
 
 // Bound is an affine map with its operands: its dimensions, then its symbols.

@@ -21,6 +21,7 @@ func Define(d *ir.Dialect) {
 	ir.SpeculatableHook.Set(func(op *ir.Op) bool { return CannotTrap(op, false) }, d.Ops("divui ceildivui remui")...)
 	ir.SpeculatableHook.Set(func(op *ir.Op) bool { return CannotTrap(op, true) }, d.Ops("divsi ceildivsi floordivsi remsi")...)
 	rewrite.MaterializeHook.Set(Materialize, d)
+	defineFolds(d)
 }
 
 // CannotTrap reports whether a division is defined for every dividend.

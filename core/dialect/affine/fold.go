@@ -1,0 +1,191 @@
+package affine
+
+import (
+	"cmp"
+	"slices"
+
+	"mlirplay/core/affine"
+	"mlirplay/core/dialect/memref"
+	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
+)
+
+const accesses = "affine.load affine.store affine.vector_load affine.vector_store affine.prefetch"
+
+func defineFolds(d *ir.Dialect) {
+	rewrite.FoldHook.Set(foldApply, d.Op("apply"))
+	rewrite.FoldHook.Set(foldExtreme, d.Ops("min max")...)
+	rewrite.FoldHook.Set(foldFor, d.Op("for"))
+	rewrite.FoldHook.Set(foldParallel, d.Op("parallel"))
+	rewrite.FoldHook.Set(foldIf, d.Op("if"))
+	rewrite.FoldHook.Set(memref.FoldOperandCasts, d.Ops("load store prefetch dma_start dma_wait")...)
+	rewrite.AddCanonical(d,
+		rewrite.On("affine.min affine.max", "ExtremeOfOne", extremeOfOne),
+		rewrite.On("affine.min affine.max", "MergeExtremes", mergeExtremes),
+		rewrite.On("affine.apply affine.min affine.max "+accesses, "ComposeMap", composeMap),
+		rewrite.On("affine.min affine.max", "SortResults", sortResults),
+		rewrite.On("affine.if", "SimplifyIf", simplifyIf))
+}
+
+func foldApply(op *ir.Op) rewrite.Folded {
+	b := mapOf(op)
+	if v := b.operand(); v != nil {
+		return rewrite.To(v)
+	}
+	if len(b.Operands) > 0 && !slices.ContainsFunc(b.Operands, func(v *ir.Value) bool { return v.Constant() != nil }) {
+		return rewrite.NoFold
+	}
+	return rewrite.ToAttr(b.values()[0])
+}
+
+// extreme returns the greatest or least of values, or nil if one is not known.
+func extreme(values []*ir.Attr, greatest bool) *ir.Attr {
+	if len(values) == 0 || slices.Contains(values, nil) {
+		return nil
+	}
+	order := func(a, b *ir.Attr) int { return cmp.Compare(a.Int64(), b.Int64()) }
+	if greatest {
+		return slices.MaxFunc(values, order)
+	}
+	return slices.MinFunc(values, order)
+}
+
+func foldExtreme(op *ir.Op) rewrite.Folded {
+	b := mapOf(op)
+	values := b.values()
+	if constant := extreme(values, op.Is("affine.max")); constant != nil {
+		return rewrite.ToAttr(constant)
+	}
+	if b.Map.Dims == 0 && b.operand() != nil {
+		return rewrite.To(b.operand())
+	}
+	results := slices.Clone(b.Map.Results)
+	for i, value := range values {
+		if value != nil {
+			results[i] = affine.Const(value.Int64())
+		}
+	}
+	return rewrite.InPlace(setMap(op, b.withResults(results)))
+}
+
+// setMap gives an op with one map another, and reports whether that differs.
+func setMap(op *ir.Op, b Bound) bool {
+	start := len(op.Operands()) - op.Attr("map").Map().Inputs()
+	if b.Equal(Bound{op.Attr("map").Map(), op.Operands()[start:]}) {
+		return false
+	}
+	op.SetAttr("map", ir.AffineMap(b.Map))
+	op.SetOperands(slices.Concat(op.Operands()[:start], b.Operands))
+	return true
+}
+
+func composeMap(rw *rewrite.Rewriter, op *ir.Op) bool {
+	m := op.Attr("map").Map()
+	b := Bound{m, op.Operands()[len(op.Operands())-m.Inputs():]}
+	old := slices.Clone(op.Operands())
+	if !setMap(op, b.Composed().Canonical().withinLoops()) {
+		return false
+	}
+	// Replacing the op, rather than changing it, lets the driver see its old operands die.
+	operands := slices.Clone(op.Operands())
+	attrs := op.Attrs()
+	op.SetOperands(old)
+	return rw.ReplaceNew(op, op.Name(), operands, attrs...)
+}
+
+func extremeOfOne(rw *rewrite.Rewriter, op *ir.Op) bool {
+	b := mapOf(op).distinct()
+	if len(b.Map.Results) == 1 {
+		return rw.Replace(op, Apply(&rw.Builder, b.Map, b.Operands...))
+	}
+	return setMap(op, b) && rw.Modified(op)
+}
+
+// mergeExtremes puts the results of a min in place of a result that is that min.
+func mergeExtremes(rw *rewrite.Rewriter, op *ir.Op) bool {
+	b := mapOf(op)
+	var results []*affine.Expr
+	var inner []Bound
+	for _, e := range b.Map.Results {
+		if v := b.withResults(ir.List(e)).operand(); v != nil && v.From(op.Name()) != nil {
+			inner = append(inner, mapOf(v.Op()))
+		} else {
+			results = append(results, e)
+		}
+	}
+	dims, symbols := slices.Clone(b.Operands[:b.Map.Dims]), slices.Clone(b.Operands[b.Map.Dims:])
+	for _, other := range inner {
+		shifted := other.Map.Replace(affine.Dims(len(dims), other.Map.Dims), affine.Symbols(len(symbols), other.Map.Symbols), 0, 0)
+		results = append(results, shifted.Results...)
+		dims, symbols = append(dims, other.Operands[:other.Map.Dims]...), append(symbols, other.Operands[other.Map.Dims:]...)
+	}
+	return inner != nil &&
+		rw.ReplaceNew(op, op.Name(), append(dims, symbols...), ir.With("map", ir.AffineMap(affine.NewMap(len(dims), len(symbols), results...))))
+}
+
+// coefficients returns those of each dimension and symbol in e, then its constant
+// term, or nil if e is not linear.
+func coefficients(m *affine.Map, e *affine.Expr) []int64 {
+	linear := e.IsPure()
+	e.Walk(func(part *affine.Expr) {
+		linear = linear && (!part.IsBinary() || part.Kind == affine.KindAdd || part.Kind == affine.KindMul)
+	})
+	if !linear {
+		return nil
+	}
+	point, terms := make([]int64, m.Inputs()), make([]int64, m.Inputs())
+	constant, _ := e.Eval(point[:m.Dims], point[m.Dims:])
+	for i := range point {
+		point[i] = 1
+		value, _ := e.Eval(point[:m.Dims], point[m.Dims:])
+		terms[i], point[i] = value-constant, 0
+	}
+	return append(terms, constant)
+}
+
+func sortResults(rw *rewrite.Rewriter, op *ir.Op) bool {
+	b := mapOf(op)
+	if slices.ContainsFunc(b.Map.Results, func(e *affine.Expr) bool { return coefficients(b.Map, e) == nil }) {
+		return false
+	}
+	sorted := slices.SortedStableFunc(slices.Values(b.Map.Results), func(x, y *affine.Expr) int {
+		return slices.Compare(coefficients(b.Map, x), coefficients(b.Map, y))
+	})
+	return setMap(op, b.withResults(sorted)) && rw.Modified(op)
+}
+
+func conditionOf(op *ir.Op) Bound { return Bound{op.Attr("condition").Set().Map(), op.Operands()} }
+
+func foldIf(op *ir.Op) rewrite.Folded {
+	old := conditionOf(op)
+	b := old.Canonical()
+	if slices.ContainsFunc(old.Operands, func(v *ir.Value) bool { return v.From("affine.apply") != nil }) {
+		b = old.Composed().Canonical()
+	}
+	if b.Equal(old) {
+		return rewrite.NoFold
+	}
+	set := affine.Set{Dims: b.Map.Dims, Symbols: b.Map.Symbols, Constraints: b.Map.Results, IsEq: op.Attr("condition").Set().IsEq}
+	op.SetAttr("condition", ir.IntegerSet(&set))
+	op.SetOperands(b.Operands)
+	return rewrite.InPlace(true)
+}
+
+// simplifyIf drops an empty else, and decides the conditions 0 == 0 and 1 == 0.
+func simplifyIf(rw *rewrite.Rewriter, op *ir.Op) bool {
+	otherwise := op.Region(1).Entry()
+	if otherwise != nil && otherwise.First() == otherwise.Last() && len(op.Results()) == 0 {
+		rw.EraseBlock(otherwise)
+		return rw.Modified(op)
+	}
+	switch value, ok := conditionOf(op).Constant(); {
+	case !ok || !op.Attr("condition").Set().IsEq[0]:
+	case value == 0:
+		return rw.ReplaceWithBlock(op, op.Body())
+	case value == 1 && otherwise != nil:
+		return rw.ReplaceWithBlock(op, otherwise)
+	case value == 1:
+		return rw.Erase(op)
+	}
+	return false
+}
