@@ -136,12 +136,11 @@ func (s *state) cast(t *ir.Type, buffer *ir.Value) *ir.Value {
 }
 
 // asTensor builds the tensor of type t that a buffer stands for.
-func (s *state) asTensor(t *ir.Type, buffer *ir.Value) (v *ir.Value) {
-	if !t.IsTensor() {
+func (s *state) asTensor(t *ir.Type, buffer *ir.Value) *ir.Value {
+	if !t.IsTensor() || isTensor(buffer) {
 		return buffer
 	}
-	s.Within(ir.AfterDef(buffer), func() { v = s.Value("bufferization.to_tensor", t, buffer) })
-	return v
+	return s.Value("bufferization.to_tensor", t, buffer)
 }
 
 // replace puts buffers in place of op's tensor results, and values in place of the others.
@@ -160,9 +159,9 @@ func (s *state) retype(v *ir.Value, t *ir.Type) {
 	}
 	users, old := slices.Collect(v.Uses()), v.Type()
 	if v.SetType(t); len(users) > 0 {
-		tensor := s.asTensor(old, v)
+		s.Within(ir.AfterDef(v), func() { v = s.asTensor(old, v) })
 		for _, use := range users {
-			s.SetOperand(use.Op(), use.Index(), tensor)
+			s.SetOperand(use.Op(), use.Index(), v)
 		}
 	}
 }

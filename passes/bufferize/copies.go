@@ -3,6 +3,7 @@ package bufferize
 import (
 	"slices"
 
+	"mlirplay/core/diag"
 	"mlirplay/core/dialect/bufferization"
 	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/iface"
@@ -40,9 +41,6 @@ func (s *state) needsContents(use *ir.Use) bool {
 
 func (s *state) separate(use *ir.Use, keep bool) {
 	op := use.Op()
-	if !use.Value().Type().IsRanked() {
-		panic(op.Errorf("needs a copy of operand #%d, but an unranked tensor cannot be copied", use.Index()))
-	}
 	s.At(op)
 	// For a view, it is enough to copy what the view shows.
 	if aliases := s.aliases(use); len(aliases) == 1 && !s.writes(use) && aliases[0].value.Op() == op &&
@@ -63,6 +61,9 @@ func (s *state) separate(use *ir.Use, keep bool) {
 
 // freshTensor builds a tensor with a buffer of its own, shaped like v.
 func (s *state) freshTensor(v *ir.Value, keep bool) *ir.Value {
+	if !v.Type().IsRanked() {
+		panic(diag.Errorf(s.Loc.Pos, "this needs a copy of %v, but an unranked tensor cannot be copied", v.Type()))
+	}
 	if keep {
 		return bufferization.AllocTensor(&s.Builder, v.Type(), nil, v)
 	}

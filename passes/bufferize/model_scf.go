@@ -138,7 +138,7 @@ func copyYields(s *state, loop *ir.Op) {
 		isOutside := func(v *ir.Value) bool {
 			return !loop.Contains(owner(v)) || v.IsArg() && owner(v) == loop && v.Index()-1 != use.Index()
 		}
-		if loop.Is("scf.while") || !s.guessing && slices.ContainsFunc(s.aliasing.members(use.Value()), isOutside) {
+		if use.Op().Is("scf.condition") || !s.guessing && slices.ContainsFunc(s.aliasing.members(use.Value()), isOutside) {
 			s.At(use.Op())
 			s.SetOperand(use.Op(), use.Index(), s.freshTensor(use.Value(), true))
 		}

@@ -171,10 +171,10 @@ func rewriteFromElements(s *state, op *ir.Op) {
 	s.replace(op, buffer)
 }
 
-// generate fills a buffer with what op gives for each index: the value of its
-// region, or else its first operand.
-func (s *state) generate(op *ir.Op, buffer *ir.Value) {
-	fill := s.Op("linalg.map", nil, ir.List(buffer))
+// generate returns a tensor, held in buffer, of what op gives for each index:
+// the value of its region, or else its first operand.
+func (s *state) generate(op *ir.Op, buffer *ir.Value) *ir.Value {
+	fill := s.Op("linalg.map", ir.List(op.Type()), ir.List(s.asTensor(op.Type(), buffer)))
 	s.Fill(fill.Region(0), ir.List(buffer.Type().Elem()), func([]*ir.Value) {
 		if len(op.Regions()) == 0 {
 			s.Do("linalg.yield", op.Operand(0))
@@ -186,36 +186,29 @@ func (s *state) generate(op *ir.Op, buffer *ir.Value) {
 		s.Do("linalg.yield", yield.Operand(0))
 		s.Erase(yield)
 	})
+	return fill.Result()
 }
 
 func rewriteGenerate(s *state, op *ir.Op) {
-	buffer := s.alloc(plainType(s, op.Result()), s.dynamicSizes(op.Result()))
-	s.generate(op, buffer)
-	s.replace(op, buffer)
+	s.Replace(op, s.generate(op, s.alloc(plainType(s, op.Result()), s.dynamicSizes(op.Result()))))
 }
 
-// sum builds the sum of indices as an affine.apply.
-func (s *state) sum(terms ...iface.Mixed) *ir.Value {
+// sum adds indices, as an affine.apply if they are not all known.
+func (s *state) sum(terms ...iface.Mixed) iface.Mixed {
 	total := affine.Const(0)
 	for i := range terms {
 		total = affine.Add(total, affine.Symbol(i))
 	}
-	values := ir.Each(terms, func(m iface.Mixed) *ir.Value { return arith.IndexValue(&s.Builder, m) })
-	return affineops.Apply(&s.Builder, affine.NewMap(0, len(terms), total), values...)
+	return affineops.ApplyFolded(&s.Builder, affine.NewMap(0, len(terms), total), terms...)
 }
 
-func (s *state) sizes(v *ir.Value) []iface.Mixed {
-	sizes := make([]iface.Mixed, v.Type().Rank())
-	for dim := range sizes {
-		sizes[dim] = tensor.Size(&s.Builder, v, dim)
+// sliceAt returns the slice that a tensor fills if it is put at offsets.
+func (s *state) sliceAt(v *ir.Value, offsets []iface.Mixed) iface.Slice {
+	slice := iface.Slice{Offsets: offsets}
+	for dim := range offsets {
+		slice.Sizes, slice.Strides = append(slice.Sizes, tensor.Size(&s.Builder, v, dim)), append(slice.Strides, iface.Static(1))
 	}
-	return sizes
-}
-
-// place copies a tensor into a buffer, at offsets.
-func (s *state) place(source, buffer *ir.Value, offsets []iface.Mixed) {
-	slice := iface.Slice{Offsets: offsets, Sizes: s.sizes(source), Strides: slices.Repeat(ir.List(iface.Static(1)), len(offsets))}
-	s.Do("memref.copy", s.buffer(source), memref.SubView(&s.Builder, buffer, slice, source.Type().Shape()))
+	return slice
 }
 
 func rewritePad(s *state, op *ir.Op) {
@@ -223,27 +216,21 @@ func rewritePad(s *state, op *ir.Op) {
 	var sizes []*ir.Value
 	for dim, size := range op.Type().Shape() {
 		if size == ir.Dynamic {
-			sizes = append(sizes, s.sum(iface.Dynamic(tensor.Dim(&s.Builder, source, dim)), low[dim], high[dim]))
+			sizes = append(sizes, arith.IndexValue(&s.Builder, s.sum(tensor.Size(&s.Builder, source, dim), low[dim], high[dim])))
 		}
 	}
-	buffer := s.alloc(plainType(s, op.Result()), sizes)
+	padded := s.alloc(plainType(s, op.Result()), sizes)
 	if !iface.AllAre(low, 0) || !iface.AllAre(high, 0) {
-		s.generate(op, buffer)
+		padded = s.generate(op, padded)
 	}
-	s.place(source, buffer, low)
-	s.replace(op, buffer)
+	s.Replace(op, s.sliceAt(source, low).Build(&s.Builder, "tensor.insert_slice", ir.List(op.Type()), source, s.asTensor(op.Type(), padded)).Result())
 }
 
 func rewriteConcat(s *state, op *ir.Op) {
 	axis := int(op.Attr("dim").Int64())
 	starts := ir.List(iface.Static(0))
 	for i, input := range op.Operands() {
-		size := tensor.Size(&s.Builder, input, axis)
-		if next := starts[i]; next.Value == nil && size.Value == nil {
-			starts = append(starts, iface.Static(next.Number+size.Number))
-		} else {
-			starts = append(starts, iface.Dynamic(s.sum(next, size)))
-		}
+		starts = append(starts, s.sum(starts[i], tensor.Size(&s.Builder, input, axis)))
 	}
 	var sizes []*ir.Value
 	for dim, size := range op.Type().Shape() {
@@ -257,7 +244,7 @@ func rewriteConcat(s *state, op *ir.Op) {
 	for i, input := range op.Operands() {
 		offsets := make([]iface.Mixed, op.Type().Rank())
 		offsets[axis] = starts[i]
-		s.place(input, buffer, offsets)
+		s.Do("memref.copy", s.buffer(input), memref.SubView(&s.Builder, buffer, s.sliceAt(input, offsets), input.Type().Shape()))
 	}
 	s.replace(op, buffer)
 }
