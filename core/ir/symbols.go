@@ -52,8 +52,11 @@ func (s *Symbols) Add(op *Op) { s.index(op.Parent())[op.SymbolName()] = op }
 // Resolve returns the op that ref names, seen from the op from, or nil.
 func (s *Symbols) Resolve(from *Op, ref *Attr) *Op {
 	table := from
-	if !table.Has(SymbolTable) {
-		table = from.Enclosing(SymbolTable)
+	for table != nil && !table.Has(SymbolTable) {
+		// An unknown op with one region may be a table itself, so nothing can be told.
+		if table = table.Parent(); table != nil && !table.IsDefined() && len(table.Regions()) == 1 {
+			return nil
+		}
 	}
 	if table == nil || ref == nil {
 		return nil
