@@ -15,7 +15,7 @@ func describe(t *term) string {
 	case !t.isList:
 		return ""
 	case t.word == "or":
-		return joinWords(describeEach(t.args), "or")
+		return joinWords(describeEach(alternatives(t)), "or")
 	case t.word == "and":
 		return describeConjunction(t.args)
 	case t.word == "with" && t.args[0].word == "elem":
@@ -46,6 +46,17 @@ func describe(t *term) string {
 	return "where " + phrase(t)
 }
 
+// alternatives flattens a choice among choices.
+func alternatives(t *term) (all []*term) {
+	if t.word != "or" {
+		return ir.List(t)
+	}
+	for _, arg := range t.args {
+		all = append(all, alternatives(arg)...)
+	}
+	return all
+}
+
 func describeEach(terms []*term) (parts []string) {
 	for _, t := range terms {
 		if part := describe(t); part != "" && !slices.Contains(parts, part) {
@@ -66,7 +77,7 @@ func describeConjunction(terms []*term) string {
 		case len(nouns) == 1 && strings.Contains(part, strings.TrimPrefix(nouns[0], "a ")):
 			nouns[0] = part // it says the same, and more
 		case part != "that is ranked":
-			nouns = append(nouns, part)
+			nouns = append(nouns, strings.Replace(part, "a tensor or a vector", "a tensor or vector", 1))
 		}
 	}
 	text := strings.Join(append(nouns, elements...), " ")

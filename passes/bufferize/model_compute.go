@@ -15,7 +15,7 @@ import (
 func arithModel(name string) *model {
 	switch name {
 	case "arith.constant":
-		return &model{readOnly: func(*state, *ir.Value) bool { return true }, bufferType: plainType, rewrite: rewriteConstant}
+		return &model{readOnly: func(*state, *ir.Value) bool { return true }, rewrite: rewriteConstant}
 	case "arith.index_cast":
 		return view(true, func(s *state, v *ir.Value) *ir.Type { return s.bufferType(v.Op().Operand(0)).WithElem(v.Type().Elem()) }, rewriteResults)
 	case "arith.select":

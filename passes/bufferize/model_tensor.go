@@ -48,15 +48,15 @@ func tensorModel(name string) *model {
 		}
 		return m
 	case "tensor.empty":
-		return &model{blank: func(*ir.Value) bool { return true }, bufferType: plainType, rewrite: rewriteEmpty}
+		return &model{blank: func(*ir.Value) bool { return true }, rewrite: rewriteEmpty}
 	case "tensor.from_elements":
-		return &model{bufferType: plainType, rewrite: rewriteFromElements}
+		return &model{rewrite: rewriteFromElements}
 	case "tensor.generate", "tensor.splat":
-		return &model{bufferType: plainType, rewrite: rewriteGenerate}
+		return &model{rewrite: rewriteGenerate}
 	case "tensor.pad":
 		return &model{reads: always, bufferType: plainType, rewrite: rewritePad}
 	case "tensor.concat":
-		return &model{reads: always, bufferType: plainType, rewrite: rewriteConcat}
+		return &model{reads: always, rewrite: rewriteConcat}
 	}
 	return nil
 }
@@ -171,9 +171,10 @@ func rewriteFromElements(s *state, op *ir.Op) {
 	s.replace(op, buffer)
 }
 
-// generate returns a tensor, held in buffer, of what op gives for each index:
-// the value of its region, or else its first operand.
-func (s *state) generate(op *ir.Op, buffer *ir.Value) *ir.Value {
+// rewriteGenerate maps each index to the value of the op's region, or else to
+// its first operand.
+func rewriteGenerate(s *state, op *ir.Op) {
+	buffer := s.alloc(plainType(s, op.Result()), s.dynamicSizes(op.Result()))
 	fill := s.Op("linalg.map", ir.List(op.Type()), ir.List(s.asTensor(op.Type(), buffer)))
 	s.Fill(fill.Region(0), ir.List(buffer.Type().Elem()), func([]*ir.Value) {
 		if len(op.Regions()) == 0 {
@@ -186,11 +187,7 @@ func (s *state) generate(op *ir.Op, buffer *ir.Value) *ir.Value {
 		s.Do("linalg.yield", yield.Operand(0))
 		s.Erase(yield)
 	})
-	return fill.Result()
-}
-
-func rewriteGenerate(s *state, op *ir.Op) {
-	s.Replace(op, s.generate(op, s.alloc(plainType(s, op.Result()), s.dynamicSizes(op.Result()))))
+	s.ReplaceOp(op, fill)
 }
 
 // sum adds indices, as an affine.apply if they are not all known.
@@ -219,9 +216,12 @@ func rewritePad(s *state, op *ir.Op) {
 			sizes = append(sizes, arith.IndexValue(&s.Builder, s.sum(tensor.Size(&s.Builder, source, dim), low[dim], high[dim])))
 		}
 	}
-	padded := s.alloc(plainType(s, op.Result()), sizes)
-	if !iface.AllAre(low, 0) || !iface.AllAre(high, 0) {
-		padded = s.generate(op, padded)
+	var padded *ir.Value
+	if iface.AllAre(low, 0) && iface.AllAre(high, 0) {
+		padded = s.alloc(plainType(s, op.Result()), sizes)
+	} else {
+		padded = s.Value("tensor.generate", op.Type(), sizes...)
+		s.InlineRegion(op.Region(0), padded.Op().Region(0), nil)
 	}
 	s.Replace(op, s.sliceAt(source, low).Build(&s.Builder, "tensor.insert_slice", ir.List(op.Type()), source, s.asTensor(op.Type(), padded)).Result())
 }
