@@ -146,7 +146,7 @@ func (s *state) asTensor(t *ir.Type, buffer *ir.Value) *ir.Value {
 // replace puts buffers in place of op's tensor results, and values in place of the others.
 func (s *state) replace(op *ir.Op, values ...*ir.Value) {
 	values = slices.Clone(values)
-	for i, result := range op.Results() {
+	for i, result := range slices.Backward(op.Results()) {
 		values[i] = s.asTensor(result.Type(), values[i])
 	}
 	s.Replace(op, values...)

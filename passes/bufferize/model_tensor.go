@@ -51,7 +51,9 @@ func tensorModel(name string) *model {
 		return &model{blank: func(*ir.Value) bool { return true }, rewrite: rewriteEmpty}
 	case "tensor.from_elements":
 		return &model{rewrite: rewriteFromElements}
-	case "tensor.generate", "tensor.splat":
+	case "tensor.generate":
+		return &model{bufferType: plainType, rewrite: rewriteGenerate}
+	case "tensor.splat":
 		return &model{rewrite: rewriteGenerate}
 	case "tensor.pad":
 		return &model{reads: always, bufferType: plainType, rewrite: rewritePad}
