@@ -8,7 +8,7 @@ export const firstExample: State = {
   ir: tosaIr,
   pipeline: [
     "mlir-opt --pass-pipeline='builtin.module(func.func(tosa-to-linalg))'",
-    "| mlir-opt --tosa-to-arith --one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops" +
+    "| mlir-opt --one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops" +
       " --convert-scf-to-cf --convert-arith-to-llvm --finalize-memref-to-llvm --convert-func-to-llvm" +
       " --convert-cf-to-llvm --reconcile-unrealized-casts",
   ].join("\n"),

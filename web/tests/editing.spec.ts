@@ -6,7 +6,7 @@ const endless = "func.func @main() {\n  cf.br ^again\n^again:\n  cf.br ^again\n}
 
 test("opens on an example that runs at every stage", async ({ playground, page }) => {
   await playground.expectVerdict("ok", "prints the same at every stage");
-  await expect(page.locator(".cm-deletedChunk").first()).toContainText("tosa.add");
+  await expect(page.locator(".cm-deletedLine").first()).toContainText("tosa.add");
   await expect(page.locator(".cm-changedLine").filter({ hasText: "linalg.generic" }).first()).toBeVisible();
   await playground.stages.nth(1).focus();
   await page.keyboard.press("End");
