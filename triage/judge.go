@@ -11,11 +11,11 @@ import (
 // a finding if it does not. subject names what was run.
 func (j *job) judge(before, after *outcome, subject string) (RunStatus, string) {
 	status, message := j.compare(before, after)
-	if status == NotChecked && after.err.Kind == diag.Internal {
+	if after.err != nil && after.err.Kind == diag.Internal {
 		j.add(j.finding(after.err, InternalError, after.stage))
 	}
 	if status == Same || status == NotChecked {
-		return status, ""
+		return status, message
 	}
 	found := Finding{Kind: WrongResult, Stage: after.stage, Pass: j.Stages[after.stage].Name}
 	if after.err != nil {
@@ -48,7 +48,22 @@ func (j *job) compare(before, after *outcome) (RunStatus, string) {
 	case before.err != nil:
 		return Same, "" // how a failed assertion shows itself changes as it is lowered
 	}
-	return compareOutputs(before.output, after.output, func() float64 { return tolerance(j.Stages[0].module) })
+	input := j.Stages[0].module
+	status, message := compareOutputs(before.output, after.output, func() float64 { return tolerance(input) })
+	if status == Differs && readsTheMachine(input) {
+		return NotChecked, "it " + message + ", but that may come from the clock or an address, which it reads"
+	}
+	return status, message
+}
+
+// readsTheMachine reports whether a program's output may rightly change from run to run.
+func readsTheMachine(module *ir.Op) bool {
+	for op := range module.PreOrder() {
+		if op.Is("memref.extract_aligned_pointer_as_index") || op.Attr("callee") == ir.SymbolRef("rtclock") {
+			return true
+		}
+	}
+	return false
 }
 
 // tolerance returns the relative difference that rounding may explain, by the

@@ -174,13 +174,20 @@ func (j *job) tryFunctions(module *ir.Op) {
 		if attempts == mostTried {
 			return
 		}
-		if isFunction(op) && op.IsPublic() {
+		if isFunction(op) && op.IsPublic() && !returnsUnranked(op) {
 			attempts++
 			if j.try(op) {
 				j.tried++
 			}
 		}
 	}
+}
+
+// returnsUnranked finds a function whose result is described on its own stack
+// once memrefs are lowered, and so is unusable until the function is lowered too.
+func returnsUnranked(op *ir.Op) bool {
+	_, results := iface.Signature(op)
+	return slices.ContainsFunc(results, func(t *ir.Type) bool { return t.IsShaped() && !t.IsRanked() })
 }
 
 // try reports whether any two stages of a function could be compared.

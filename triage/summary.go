@@ -101,9 +101,9 @@ func (j *job) whatWasRun() string {
 	case checked == len(j.Stages):
 		return "and " + did + same + " at every stage"
 	case checked == 1:
-		return "and " + did + ", but no later stage could be run"
+		return "and " + did + ", but no later stage could be checked"
 	}
-	return fmt.Sprintf("and %s%s at the %d of %d stages that could be run", did, same, checked, len(j.Stages))
+	return fmt.Sprintf("and %s%s at the %d of %d stages that could be checked", did, same, checked, len(j.Stages))
 }
 
 func count(n int, noun string) string {

@@ -67,6 +67,13 @@ const (
   return %c : i32
 }
 `
+	clocked = `func.func private @rtclock() -> f64
+func.func @main() -> (f64, i32) {
+  %now = call @rtclock() : () -> f64
+  %b = arith.constant 2 : i32
+  return %now, %b : f64, i32
+}
+`
 	one = "func.func @main() -> f32 {\n  %a = arith.constant 1.0 : f32\n  return %a : f32\n}\n"
 )
 
@@ -93,6 +100,7 @@ func TestVerdicts(t *testing.T) {
 		{"made-up values never convict", byZero(halves), "--zero-to-two", triage.OK, 0, "", "no entry function"},
 		{"made-up values agree", halves, "--convert-arith-to-llvm --convert-func-to-llvm", triage.OK, 0, "", "1 function gave the same results"},
 		{"rounding", one, "--round", triage.OK, 0, "", "but for rounding"},
+		{"a clock proves nothing", clocked, "--two-to-three", triage.OK, 0, "", "no later stage could be checked"},
 		{"our bug", divides, "--panic", triage.InternalError, 0, "panic", "a bug in mlirplay"},
 		{"missing pass", divides, "--missing --cse", triage.Unsupported, 0, "missing", "we lack it"},
 		{"unknown op", "func.func @main() {\n  \"my.op\"() : () -> ()\n  return\n}", "", triage.Unsupported, 2, "", "running @main"},
@@ -118,7 +126,7 @@ func TestStagesAreKeptUpToAFailure(t *testing.T) {
 	if all := strings.Join(statuses, " "); all != "done unchanged done unsupported not-reached" {
 		t.Errorf("got %s", all)
 	}
-	if !strings.Contains(got.Print(1), "arith.divsi") || !strings.Contains(got.Print(2), "llvm.sdiv") || got.Print(3) != "" {
+	if !strings.Contains(got.Print(1), "arith.divsi") || !strings.Contains(got.Print(2), "llvm.mlir.constant") || got.Print(3) != "" {
 		t.Errorf("got\n%s\n%s", got.Print(1), got.Print(2))
 	}
 	if !got.Executed || got.Output != "6\n" || got.Stages[2].Run.Status != triage.Same {
