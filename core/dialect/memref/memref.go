@@ -19,6 +19,7 @@ func Define(d *ir.Dialect) {
 	asm.ResultNamesHook.Set(ods.NameResultGroups, d.Op("extract_strided_metadata"))
 	defineSyntax(d)
 	defineVerifiers(d)
+	defineFolds(d)
 	defineSlots(d)
 	ods.InferHook.Set(func(op *ir.Op) ([]*ir.Type, error) { return ir.TypesOf(op.Operands()), nil }, d.Op("distinct_objects"))
 	ods.InferHook.Set(func(op *ir.Op) ([]*ir.Type, error) { return MetadataTypes(op.Operand(0).Type()), nil }, d.Op("extract_strided_metadata"))

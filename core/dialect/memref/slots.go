@@ -3,6 +3,7 @@ package memref
 import (
 	"mlirplay/core/dialect/arith"
 	"mlirplay/core/dialect/ub"
+	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 	"mlirplay/core/rewrite"
 	"mlirplay/core/slot"
@@ -48,15 +49,11 @@ func promoteAccess(rw *rewrite.Rewriter, op *ir.Op, _ slot.Slot, held func() *ir
 
 // chooseElement numbers the parts in row-major order.
 func chooseElement(op *ir.Op, s slot.Slot) (parts []int, _ slot.Slot, ok bool) {
-	part := int64(0)
-	for i, v := range op.Group("indices") {
-		index, known := v.ConstantInt()
-		if op.Input("memref") != s.Ptr || !known || index < 0 || index >= s.Elem.Shape()[i] {
-			return nil, slot.Slot{}, false
-		}
-		part = part*s.Elem.Shape()[i] + index
+	if op.Input("memref") != s.Ptr {
+		return nil, slot.Slot{}, false
 	}
-	return []int{int(part)}, slot.Slot{}, op.Input("memref") == s.Ptr
+	part, ok := iface.ConstantPosition(s.Elem.Shape(), op.Group("indices"))
+	return []int{int(part)}, slot.Slot{}, ok
 }
 
 func rewireElement(rw *rewrite.Rewriter, op *ir.Op, s slot.Slot, parts slot.Parts) {

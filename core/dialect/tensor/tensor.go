@@ -21,6 +21,7 @@ func Define(d *ir.Dialect) {
 		asm.ResultNamesHook.Set(asm.NameResults(named[1]), d.Op(named[0]))
 	}
 	defineVerifiers(d)
+	defineFolds(d)
 	iface.DestinationHook.Set("dest", d.Ops("insert insert_slice")...)
 	ir.SpeculatableHook.Set(iface.DimIsSafe, d.Op("dim"))
 	rewrite.MaterializeHook.Set(complex.Materialize, d)

@@ -1,0 +1,124 @@
+package tensor
+
+import (
+	"cmp"
+	"slices"
+
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
+)
+
+// droppedBy returns the dimensions of op's slice that the type part leaves out.
+func droppedBy(op *ir.Op, part *ir.Type) []bool {
+	dropped, _ := iface.DroppedDims(op.Attr("static_sizes").Ints(), part.Shape())
+	return dropped
+}
+
+// partType returns the type of a slice that leaves out what op's slice, of type part, does.
+func partType(op *ir.Op, part *ir.Type, slice iface.Slice) *ir.Type {
+	return part.WithShape(iface.Without(iface.Numbers(slice.Sizes), droppedBy(op, part)))
+}
+
+func sameSlice(a, b *ir.Op) bool { return b != nil && iface.SliceOf(a).Equal(iface.SliceOf(b)) }
+
+func foldExtractSlice(op *ir.Op) rewrite.Folded {
+	source := op.Operand(0)
+	if splat := resizedSplat(op); splat != nil {
+		return rewrite.ToAttr(splat)
+	}
+	if source.Type() == op.Type() && iface.SliceOf(op).IsWhole(op.Type().Shape()) {
+		return rewrite.To(source)
+	}
+	if insert := source.From("tensor.insert_slice"); sameSlice(op, insert) && insert.Operand(0).Type() == op.Type() {
+		return rewrite.To(insert.Operand(0))
+	}
+	return rewrite.NoFold
+}
+
+func sharpenExtractSlice(rw *rewrite.Rewriter, op *ir.Op) bool {
+	source := op.Operand(0)
+	slice, changed := iface.SliceOf(op).Sharpened(source.Type().Shape())
+	if !changed {
+		if source, slice = BeforeCast(source), iface.SliceOf(op); source == nil || !slice.Fits(source.Type().Shape()) {
+			return false
+		}
+	}
+	return replaceCasting(rw, op, slice.Build(&rw.Builder, op.Name(), ir.List(partType(op, op.Type(), slice)), source).Result())
+}
+
+func foldInsertSlice(op *ir.Op) rewrite.Folded {
+	source, dest := op.Operand(0), op.Operand(1)
+	if source.Type() == op.Type() && iface.SliceOf(op).IsWhole(op.Type().Shape()) {
+		return rewrite.To(source)
+	}
+	if earlier := dest.From(op.Name()); sameSlice(op, earlier) && earlier.Operand(0).Type() == source.Type() {
+		op.SetOperand(1, earlier.Operand(1))
+		return rewrite.InPlace(true)
+	}
+	if extract := source.From("tensor.extract_slice"); sameSlice(op, extract) && extract.Operand(0) == dest ||
+		slices.ContainsFunc(iface.SliceOf(op).Sizes, func(size iface.Mixed) bool { return size.Is(0) }) {
+		return rewrite.To(dest)
+	}
+	return rewrite.NoFold
+}
+
+// reinsert replaces an insertion. source is cast to the type part first, which
+// must happen outside a region of parallel insertions.
+func reinsert(rw *rewrite.Rewriter, op *ir.Op, slice iface.Slice, part *ir.Type, source, dest *ir.Value) bool {
+	if len(op.Results()) == 0 {
+		rw.Within(ir.Before(op.Parent()), func() { source = iface.CastTo(&rw.Builder, part, source) })
+		return rw.ReplaceOp(op, slice.Build(&rw.Builder, op.Name(), nil, source, dest))
+	}
+	return replaceCasting(rw, op, slice.Build(&rw.Builder, op.Name(), ir.List(dest.Type()), iface.CastTo(&rw.Builder, part, source), dest).Result())
+}
+
+func sharpenInsertSlice(rw *rewrite.Rewriter, op *ir.Op) bool {
+	source, dest := op.Operand(0), op.Operand(1)
+	slice, changed := iface.SliceOf(op).Sharpened(dest.Type().Shape())
+	return changed && reinsert(rw, op, slice, partType(op, source.Type(), slice), source, dest)
+}
+
+func insertSliceOfCast(rw *rewrite.Rewriter, op *ir.Op) bool {
+	source, dest := cmp.Or(BeforeCast(op.Operand(0)), op.Operand(0)), cmp.Or(BeforeCast(op.Operand(1)), op.Operand(1))
+	if source == op.Operand(0) && dest == op.Operand(1) || slices.ContainsFunc(op.Operands()[2:], func(v *ir.Value) bool { return v.Constant() != nil }) {
+		return false
+	}
+	slice, shape := iface.SliceOf(op), source.Type().Shape()
+	for i, dropped := range droppedBy(op, op.Operand(0).Type()) {
+		if !dropped {
+			if shape[0] != ir.Dynamic {
+				slice.Sizes[i] = iface.Static(shape[0])
+			}
+			shape = shape[1:]
+		}
+	}
+	return slice.Fits(dest.Type().Shape()) && reinsert(rw, op, slice, source.Type(), source, dest)
+}
+
+func foldPad(op *ir.Op) rewrite.Folded {
+	if source := op.Operand(0); source.Type() == op.Type() && op.Type().IsStatic() && !op.Attr("nofold").Bool() {
+		return rewrite.To(source)
+	}
+	return rewrite.NoFold
+}
+
+func simplifyPad(rw *rewrite.Rewriter, op *ir.Op) bool {
+	low, lowChanged := iface.Sharpen(iface.MixedOf(op, "static_low", "low"), true)
+	high, highChanged := iface.Sharpen(iface.MixedOf(op, "static_high", "high"), true)
+	if iface.AllAre(low, 0) && iface.AllAre(high, 0) && !op.Attr("nofold").Bool() {
+		return replaceCasting(rw, op, op.Operand(0))
+	}
+	source := cmp.Or(BeforeCast(op.Operand(0)), op.Operand(0))
+	t := op.Type().WithShape(PaddedShape(source.Type().Shape(), iface.Numbers(low), iface.Numbers(high)))
+	if source == op.Operand(0) && (!lowChanged && !highChanged || join(t, op.Type()) == op.Type()) || !CanCast(t, op.Type()) {
+		return false
+	}
+	staticLow, lowValues := iface.Split(low)
+	staticHigh, highValues := iface.Split(high)
+	pad := rw.Grouped(op.Name(), ir.List(join(t, op.Type())), ir.List(ir.List(source), lowValues, highValues), append(op.Discardable().Entries(),
+		ir.With("static_low", ir.DenseArray(ir.I64, staticLow...)), ir.With("static_high", ir.DenseArray(ir.I64, staticHigh...)),
+		ir.With("nofold", op.Attr("nofold")))...)
+	rw.InlineRegion(op.Region(0), pad.Region(0), nil)
+	return replaceCasting(rw, op, pad.Result())
+}
