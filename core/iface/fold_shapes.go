@@ -40,11 +40,6 @@ func (s Slice) Fits(shape []int64) bool {
 	return OutOfBounds(shape, Numbers(s.Offsets), Numbers(s.Sizes), Numbers(s.Strides)) < 0
 }
 
-// Equal reports whether two slices are known to be the same.
-func (s Slice) Equal(other Slice) bool {
-	return slices.EqualFunc(slices.Concat(s.Offsets, s.Sizes, s.Strides), slices.Concat(other.Offsets, other.Sizes, other.Strides), Mixed.Equal)
-}
-
 // IsWhole reports whether s is known to cover all of a shape, in order.
 func (s Slice) IsWhole(shape []int64) bool {
 	return AllAre(s.Offsets, 0) && AllAre(s.Strides, 1) && slices.EqualFunc(s.Sizes, shape, Mixed.Is)

@@ -10,15 +10,6 @@ import (
 	"mlirplay/core/ir"
 )
 
-// product builds the product of factors.
-func product(b *ir.Builder, factors ...iface.Mixed) iface.Mixed {
-	expr := affine.Const(1)
-	for i := range factors {
-		expr = affine.Mul(expr, affine.Symbol(i))
-	}
-	return apply(b, expr, factors...)
-}
-
 func apply(b *ir.Builder, expr *affine.Expr, symbols ...iface.Mixed) iface.Mixed {
 	return affineops.ApplyFolded(b, affine.NewMap(0, len(symbols), expr), symbols...)
 }
@@ -27,7 +18,7 @@ func ofAllocation(b *ir.Builder, op *ir.Op, base *ir.Value) metadata {
 	m := metadata{base: op.Result(), sizes: iface.Merge(op.Type().Shape(), op.Operands())}
 	m.strides = make([]iface.Mixed, len(m.sizes))
 	for i := range slices.Backward(m.sizes) {
-		m.strides[i] = product(b, m.sizes[i+1:]...)
+		m.strides[i] = affineops.Product(b, m.sizes[i+1:]...)
 	}
 	if base.IsUsed() && base.Type() != op.Type() {
 		m.base = reinterpret(b, base.Type(), metadata{base: m.base})
@@ -63,7 +54,7 @@ func ofSubView(b *ir.Builder, op *ir.Op, source metadata) metadata {
 	var strides []iface.Mixed
 	offset, terms := affine.Symbol(0), ir.List(source.offset)
 	for i, stride := range source.strides {
-		strides = append(strides, product(b, slice.Strides[i], stride))
+		strides = append(strides, affineops.Product(b, slice.Strides[i], stride))
 		offset = affine.Add(offset, affine.Mul(affine.Symbol(len(terms)), affine.Symbol(len(terms)+1)))
 		terms = append(terms, slice.Offsets[i], stride)
 	}
@@ -79,7 +70,7 @@ func expandGroup(b *ir.Builder, op *ir.Op, group []int64, size, stride iface.Mix
 	if ir.CountDynamic(shape) > 1 {
 		sizes = iface.MixedOf(op, "static_output_shape", "output_shape")[first:][:len(group)]
 		for i := range sizes {
-			strides = append(strides, product(b, append(ir.List(stride), sizes[i+1:]...)...))
+			strides = append(strides, affineops.Product(b, append(ir.List(stride), sizes[i+1:]...)...))
 		}
 		return sizes, strides
 	}
@@ -105,7 +96,7 @@ func expandGroup(b *ir.Builder, op *ir.Op, group []int64, size, stride iface.Mix
 // innermost one whose size is not 1, since the others' strides mean nothing.
 func collapseGroup(b *ir.Builder, op *ir.Op, dim int, group []int64, source metadata) (size, stride iface.Mixed) {
 	sizes, strides := source.sizes[group[0]:][:len(group)], source.strides[group[0]:][:len(group)]
-	size = product(b, sizes...)
+	size = affineops.Product(b, sizes...)
 	for i, each := range slices.Backward(sizes) {
 		if each != iface.Static(1) {
 			return size, strides[i]

@@ -19,7 +19,13 @@ func defineFolds(d *ir.Dialect) {
 	rewrite.FoldHook.Set(foldParallel, d.Op("parallel"))
 	rewrite.FoldHook.Set(foldIf, d.Op("if"))
 	rewrite.FoldHook.Set(memref.FoldOperandCasts, d.Ops("load store prefetch dma_start dma_wait")...)
+	rewrite.FoldHook.Set(foldDelinearize, d.Op("delinearize_index"))
+	rewrite.FoldHook.Set(foldLinearize, d.Op("linearize_index"))
 	rewrite.AddCanonical(d,
+		rewrite.On("affine.delinearize_index", "DropUnitSizes", dropUnitSizes),
+		rewrite.On("affine.delinearize_index", "SplitOfJoin", splitOfJoin),
+		rewrite.On("affine.linearize_index", "JoinOfSplit", joinOfSplit),
+		rewrite.On("affine.linearize_index", "DropZeroIndices", dropZeroIndices),
 		rewrite.On("affine.min affine.max", "ExtremeOfOne", extremeOfOne),
 		rewrite.On("affine.min affine.max", "MergeExtremes", mergeExtremes),
 		rewrite.On("affine.apply affine.min affine.max "+accesses, "ComposeMap", composeMap),

@@ -23,6 +23,7 @@ func defineFolds(d *ir.Dialect) {
 		rewrite.On("arith.xori", "NotOfCompare", notOfCompare),
 		rewrite.On("arith.andi arith.ori arith.xori arith.cmpi", "NarrowExtended", narrowExtended),
 		rewrite.On("arith.mulf arith.divf", "CancelNegations", cancelNegations),
+		rewrite.On("arith.cmpf", "CompareAsIntegers", compareAsIntegers),
 		rewrite.On("arith.select", "SelectOfSelect", selectOfSelect),
 		rewrite.On("arith.select", "SelectOnNot", selectOnNot),
 		rewrite.On("arith.select", "SelectOfBits", selectOfBits),
@@ -137,7 +138,7 @@ func extendedTimesOne(rw *rewrite.Rewriter, op *ir.Op) bool {
 func notOfCompare(rw *rewrite.Rewriter, op *ir.Op) bool {
 	inner := op.Operand(0).From("arith.cmpi")
 	return inner != nil && op.Operand(1).Constant() == ir.True &&
-		rw.Replace(op, Compare(&rw.Builder, negated(inner.Enum("predicate")), inner.Operand(0), inner.Operand(1)))
+		rw.Replace(op, Compare(&rw.Builder, Negated(inner.Enum("predicate")), inner.Operand(0), inner.Operand(1)))
 }
 
 // narrowExtended works on two values before they are extended in the same way.

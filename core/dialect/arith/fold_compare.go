@@ -28,8 +28,8 @@ func mirrored(predicate string) string {
 	return strings.NewReplacer("l", "g", "g", "l").Replace(predicate)
 }
 
-// negated returns the integer predicate that holds when the given one does not.
-func negated(predicate string) string {
+// Negated returns the integer predicate that holds when the given one does not.
+func Negated(predicate string) string {
 	return strings.NewReplacer("eq", "ne", "ne", "eq", "lt", "ge", "ge", "lt", "le", "gt", "gt", "le").Replace(predicate)
 }
 
@@ -108,4 +108,54 @@ func foldSelect(op *ir.Op) rewrite.Folded {
 		return rewrite.ToAttr(Evaluate(op.Type(), op.Operands(), func(x []num.Int) (num.Int, bool) { return x[2-x[0].Uint64()], true }))
 	}
 	return rewrite.NoFold
+}
+
+// compareAsIntegers compares an integer with a constant, rather than its exact conversion to a float.
+func compareAsIntegers(rw *rewrite.Rewriter, op *ir.Op) bool {
+	cast, constant, predicate := op.Operand(0).Op(), op.Operand(1).Constant(), op.Enum("predicate")
+	signed := cast.Is("arith.sitofp")
+	if !signed && !cast.Is("arith.uitofp") || constant.Kind() != ir.FloatAttr || constant.Float().IsNaN() || len(predicate) != len("olt") {
+		return false
+	}
+	x, limit := cast.Operand(0), constant.Float()
+	least, most := num.NewInt(widthOf(x), 0), num.AllOnes(widthOf(x))
+	if signed {
+		least, most = num.MinSigned(widthOf(x)), num.MaxSigned(widthOf(x))
+	}
+	// Where integers round, the limit must be small enough for its neighbours not to.
+	back, fits := num.FloatFromInt(limit.Format(), most, signed).ToInt(widthOf(x), signed)
+	twice := limit.Abs().Add(limit.Abs())
+	if (!fits || back.Cmp(most, signed) != 0) && !hasExactSuccessor(twice.Round(num.TowardZero)) {
+		return false
+	}
+	decide := func(result bool) bool { return rw.Replace(op, Constant(&rw.Builder, ir.Bool(result))) }
+	relation := relationOf(predicate)
+	switch {
+	case predicate == "ord" || predicate == "uno":
+		return decide(predicate == "ord")
+	case orderOf(num.FloatFromInt(limit.Format(), most, signed), limit) < 0:
+		return decide(holds(relation, -1))
+	case orderOf(num.FloatFromInt(limit.Format(), least, signed), limit) > 0:
+		return decide(holds(relation, 1))
+	}
+	whole, _ := limit.ToInt(widthOf(x), signed)
+	if order := orderOf(num.FloatFromInt(limit.Format(), whole, signed), limit); order != 0 {
+		// The limit has a fraction, so x compares with it as whole does where they are equal.
+		if relation == "eq" || relation == "ne" {
+			return decide(relation == "ne")
+		}
+		if inclusive := holds(relation, order); inclusive {
+			relation = relation[:1] + "e"
+		} else {
+			relation = relation[:1] + "t"
+		}
+	}
+	if relation != "eq" && relation != "ne" {
+		relation = cast.Name()[len("arith."):][:1] + relation
+	}
+	return rw.Replace(op, Compare(&rw.Builder, relation, x, Constant(&rw.Builder, ir.IntegerOf(x.Type(), whole))))
+}
+
+func hasExactSuccessor(whole num.Float) bool {
+	return whole.Add(num.NewFloat(whole.Format(), 1)).Sub(whole).Is(1)
 }

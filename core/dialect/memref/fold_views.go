@@ -120,8 +120,5 @@ func foldView(op *ir.Op) rewrite.Folded {
 	if source.Type() == op.Type() && op.Type().IsStatic() && iface.Dynamic(op.Operand(1)).Is(0) {
 		return rewrite.To(source)
 	}
-	if cast := source.From("memref.cast"); cast != nil && cast.Operand(0).From("memref.alloc") != nil {
-		return FoldOperandCasts(op)
-	}
-	return rewrite.NoFold
+	return FoldOperandCasts(op)
 }

@@ -29,6 +29,7 @@ func Define(d *ir.Dialect) {
 	iface.DestinationHook.Set("outputs", d.Op("forall"))
 	ir.SpeculatableHook.Set(isFinite, d.Op("for"))
 	defineVerifiers(d)
+	defineFolds(d)
 }
 
 func forLoop(op *ir.Op) iface.Loop {

@@ -1,0 +1,246 @@
+package scf
+
+import (
+	"math/big"
+	"slices"
+
+	"mlirplay/core/diag"
+	"mlirplay/core/dialect/arith"
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
+)
+
+// How often a loop runs.
+const (
+	unknownTrips = iota - 1
+	never
+	once
+	often
+)
+
+func tripsBetween(distance, step *big.Int) int {
+	switch {
+	case step == nil && distance != nil && distance.Sign() <= 0:
+		return never
+	case distance == nil || step == nil || step.Sign() <= 0:
+		return unknownTrips
+	case distance.Sign() <= 0:
+		return never
+	case distance.Cmp(step) <= 0:
+		return once
+	}
+	return often
+}
+
+func trips(lower, upper, step iface.Mixed, signed bool) int {
+	number := func(m iface.Mixed) *big.Int {
+		if m.Value == nil {
+			return big.NewInt(m.Number)
+		}
+		if constant := m.Value.Constant(); constant.Kind() == ir.IntegerAttr {
+			return constant.Int().Big(signed)
+		}
+		return nil
+	}
+	if lower == upper {
+		return never
+	}
+	if first, end := number(lower), number(upper); first != nil && end != nil {
+		return tripsBetween(end.Sub(end, first), number(step))
+	}
+	flag := "nuw"
+	if signed {
+		flag = "nsw"
+	}
+	if upper.Value != nil {
+		if sum := upper.Value.From("arith.addi"); sum != nil && sum.Operand(0) == lower.Value && sum.HasFlag("overflowFlags", flag) {
+			return tripsBetween(number(iface.Dynamic(sum.Operand(1))), number(step))
+		}
+	}
+	return unknownTrips
+}
+
+func trivialFor(rw *rewrite.Rewriter, op *ir.Op) bool {
+	bounds, inits, body := ir.Each(op.Operands()[:3], iface.Dynamic), op.Group("initArgs"), op.Body()
+	switch trips(bounds[0], bounds[1], bounds[2], op.Attr("unsignedCmp") == nil) {
+	case never:
+		return rw.Replace(op, inits...)
+	case once:
+		return rw.ReplaceWithBlock(op, body, append(ir.List(op.Operand(0)), inits...)...)
+	case often:
+		return onlyYields(body) && !slices.ContainsFunc(yielded(body), func(v *ir.Value) bool { return v.Block() == body }) &&
+			rw.Replace(op, yielded(body)...)
+	}
+	return false
+}
+
+// carryBeforeCast makes a loop carry a tensor in the type it had before a cast forgot its sizes.
+func carryBeforeCast(rw *rewrite.Rewriter, op *ir.Op) bool {
+	for i, init := range op.Group("initArgs") {
+		cast, result := init.From("tensor.cast"), op.Results()[i]
+		if cast == nil || !result.HasOneUse() {
+			continue
+		}
+		vague, sharp := init.Type(), cast.Operand(0).Type()
+		if vague == sharp || !vague.IsRanked() || !sharp.IsRanked() || !iface.KeepsSizes(vague.Shape(), sharp.Shape()) {
+			continue
+		}
+		retype := func(v *ir.Value) {
+			v.SetType(sharp)
+			rw.Point = ir.AfterDef(v)
+			back := iface.CastTo(&rw.Builder, vague, v)
+			rw.ReplaceUsesIf(v, back, func(use *ir.Use) bool { return use.Op() != back.Op() })
+		}
+		retype(op.Body().Arg(1 + i))
+		retype(result)
+		yield := op.Body().Last()
+		rw.SetOperand(yield, i, iface.CastTo(rw.At(yield), sharp, yield.Operand(i)))
+		return rw.SetOperand(op, 3+i, cast.Operand(0))
+	}
+	return false
+}
+
+// whileConditionHolds uses, in the body, that the condition was true.
+func whileConditionHolds(rw *rewrite.Rewriter, op *ir.Op) (changed bool) {
+	terminator := op.Body().Last()
+	condition := terminator.Operand(0)
+	for i, passed := range terminator.Operands()[1:] {
+		arg := arm(op, 1).Arg(i)
+		if passed == condition && arg.IsUsed() {
+			rw.ReplaceUses(arg, arith.Constant(rw.At(op), ir.True))
+			changed = true
+		}
+		if test := condition.From("arith.cmpi"); test != nil {
+			for _, user := range slices.Collect(arg.Uses()) {
+				again, side := user.Op(), user.Index()
+				if again.Is(test.Name()) && again.Block() != nil && test.Operand(side) == passed && again.Operand(1-side) == test.Operand(1-side) {
+					same := again.Enum("predicate") == test.Enum("predicate")
+					if same || again.Enum("predicate") == arith.Negated(test.Enum("predicate")) {
+						changed = rw.Replace(again, arith.Constant(rw.At(op), ir.Bool(same)))
+					}
+				}
+			}
+		}
+	}
+	return changed
+}
+
+// trivialDims marks the dimensions that run once, and reports whether any never runs.
+func trivialDims(loop iface.Loop) (single []bool, empty bool) {
+	for i := range loop.IVs {
+		count := trips(loop.Lower[i], loop.Upper[i], loop.Steps[i], true)
+		single, empty = append(single, count == once), empty || count == never
+	}
+	return single, empty
+}
+
+// dropDims puts each single dimension's lower bound in place of its variable.
+func dropDims(rw *rewrite.Rewriter, op *ir.Op, loop iface.Loop, single []bool) {
+	for i, iv := range loop.IVs {
+		if single[i] {
+			rw.ReplaceUses(iv, arith.IndexValue(&rw.Builder, loop.Lower[i]))
+		}
+	}
+	op.Body().EraseArgs(func(arg *ir.Value) bool { return arg.Index() < len(single) && single[arg.Index()] })
+}
+
+func dropTrivialDims(rw *rewrite.Rewriter, op *ir.Op) bool {
+	loop, inits := iface.LoopHook.Of(op)(op), op.Group("initVals")
+	single, empty := trivialDims(loop)
+	if empty || !slices.Contains(single, true) {
+		return empty && rw.Replace(op, inits...)
+	}
+	dropDims(rw, op, loop, single)
+	if slices.Contains(single, false) {
+		for _, group := range [...]string{"lowerBound", "upperBound", "step"} {
+			op.SetGroup(group, iface.Without(op.Group(group), single)...)
+		}
+		return rw.ReplaceOp(op, rebuild(rw, op, ir.TypesOf(inits), op.Operands()))
+	}
+	reduce := op.Body().Last()
+	rw.InlineBlock(op.Body(), ir.Before(op))
+	var results []*ir.Value
+	for i, region := range reduce.Regions() {
+		result := region.Entry().Last()
+		rw.InlineBlock(region.Entry(), ir.Before(op), inits[i], reduce.Operand(i))
+		results = append(results, result.Operand(0))
+		rw.Erase(result)
+	}
+	rw.Erase(reduce)
+	return rw.Replace(op, results...)
+}
+
+// sharpenForall writes constant bounds into the op, and drops the dimensions that
+// run once unless they are mapped to a device.
+func sharpenForall(rw *rewrite.Rewriter, op *ir.Op) (changed bool) {
+	loop := iface.LoopHook.Of(op)(op)
+	single, empty := trivialDims(loop)
+	switch mapped := len(op.Attr("mapping").Elems()) > 0; {
+	case mapped:
+		for i, iv := range loop.IVs {
+			if single[i] && iv.IsUsed() {
+				rw.ReplaceUses(iv, arith.IndexValue(&rw.Builder, loop.Lower[i]))
+				changed = true
+			}
+		}
+		single = make([]bool, len(single))
+	case empty:
+		return rw.Replace(op, op.Group("outputs")...)
+	case !slices.Contains(single, false):
+		dropDims(rw, op, loop, single)
+		return inlineForall(rw, op)
+	}
+	dropDims(rw, op, loop, single)
+	for _, name := range [...]string{"LowerBound", "UpperBound", "Step"} {
+		bounds, sharper := iface.Sharpen(iface.Without(iface.MixedOf(op, "static"+name, "dynamic"+name), single), false)
+		if sharper || slices.Contains(single, true) {
+			static, values := iface.Split(bounds)
+			op.SetGroup("dynamic"+name, values...)
+			changed = rw.SetAttr(op, "static"+name, ir.DenseArray(ir.I64, static...))
+		}
+	}
+	return changed
+}
+
+// dropIdleOutputs removes the shared outputs that nothing is inserted into, or whose results are unused.
+func dropIdleOutputs(rw *rewrite.Rewriter, op *ir.Op) bool {
+	outputs, rank := op.Group("outputs"), len(op.Body().Args())-len(op.Results())
+	idle := make([]bool, len(outputs))
+	for i, arg := range op.Body().Args()[rank:] {
+		inserts := slices.DeleteFunc(slices.Collect(op.Body().Last().Children()), func(insert *ir.Op) bool {
+			return !slices.Contains(insert.Operands()[1:], arg)
+		})
+		if idle[i] = len(inserts) == 0 || !op.Results()[i].IsUsed(); idle[i] {
+			for _, insert := range inserts {
+				rw.Erase(insert)
+			}
+			rw.ReplaceUses(arg, outputs[i])
+			rw.ReplaceUses(op.Results()[i], outputs[i])
+		}
+	}
+	if !slices.Contains(idle, true) {
+		return false
+	}
+	op.Body().EraseArgs(func(arg *ir.Value) bool { return arg.Index() >= rank && idle[arg.Index()-rank] })
+	op.SetGroup("outputs", iface.Without(outputs, idle)...)
+	return dropResults(rw, op, func(result *ir.Value) bool { return idle[result.Index()] })
+}
+
+// inlineForall replaces a forall without dimensions by its body, with ordinary insertions.
+func inlineForall(rw *rewrite.Rewriter, op *ir.Op) bool {
+	terminator := op.Body().Last()
+	inserts := slices.Collect(terminator.Children())
+	if slices.ContainsFunc(inserts, func(insert *ir.Op) bool { return !insert.Is("tensor.parallel_insert_slice") }) {
+		panic(op.Report(diag.Unsupported, "can be inlined only if it ends in tensor.parallel_insert_slice ops"))
+	}
+	outputs := ir.Each(inserts, func(insert *ir.Op) int { return insert.Operand(1).Index() })
+	results := slices.Clone(op.Group("outputs"))
+	rw.InlineBlock(op.Body(), ir.Before(op), results...)
+	for i, insert := range inserts {
+		dest := results[outputs[i]]
+		results[outputs[i]] = iface.SliceOf(insert).Build(&rw.Builder, "tensor.insert_slice", ir.List(dest.Type()), insert.Operand(0), dest).Result()
+	}
+	rw.Erase(terminator)
+	return rw.Replace(op, results...)
+}
