@@ -36,7 +36,7 @@ func (p *Parser) afterLiteral(pos diag.Pos, t *ir.Type) (*ir.Type, Mark) {
 	p.lexFrom(i)
 	p.Expect(">")
 	t = p.elementsType(pos, t)
-	if !t.IsStatic() {
+	if t.NumDynamic() > 0 || t.Rank() == 0 && !t.IsRanked() {
 		p.FailAt(pos, "the type of these elements needs a static shape, but is %v", t)
 	}
 	end := p.at
@@ -49,7 +49,7 @@ func (p *Parser) elementsType(pos diag.Pos, t *ir.Type) *ir.Type {
 		p.Expect(":")
 		t = p.Type()
 	}
-	if !t.IsShaped() {
+	if !t.HasElements() {
 		p.FailAt(pos, "elements need a tensor, vector or memref type, but have %v", t)
 	}
 	return t

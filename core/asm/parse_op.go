@@ -230,7 +230,9 @@ func (p *Parser) AttrDict(s *ir.State) {
 	}
 	before := len(s.Attrs)
 	s.Attrs = p.entries(s.Attrs)
-	acceptOlderSpellings(s)
+	if s.Def != nil {
+		acceptOlderSpellings(s)
+	}
 	for _, attr := range s.Attrs[:before] {
 		if attr.Value != nil && slices.ContainsFunc(s.Attrs[before:], func(a ir.Named) bool { return a.Name == attr.Name }) {
 			p.FailAt(s.Loc.Pos, "'%s' is given the attribute '%s' twice", s.Def.Name, attr.Name)

@@ -20,6 +20,7 @@ import (
 	"mlirplay/core/dialect/nvvm"
 	"mlirplay/core/dialect/quant"
 	"mlirplay/core/dialect/scf"
+	"mlirplay/core/dialect/spirv"
 	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/dialect/tosa"
 	"mlirplay/core/dialect/ub"
@@ -67,6 +68,8 @@ func define(d *ir.Dialect) {
 		quant.Define(d)
 	case "scf":
 		scf.Define(d)
+	case "spirv":
+		spirv.Define(d)
 	case "tensor":
 		tensor.Define(d)
 	case "tosa":

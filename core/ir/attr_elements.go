@@ -43,7 +43,7 @@ func Dense(t *Type, elems ...*Attr) *Attr {
 
 // SplatOf returns scalar as a constant of type t, which may be shaped or not.
 func SplatOf(t *Type, scalar *Attr) *Attr {
-	if t.IsShaped() {
+	if t.HasElements() {
 		return Dense(t, scalar)
 	}
 	return scalar

@@ -12,6 +12,9 @@ type DataDef struct {
 	Params  []ParamDef
 	// Tags names the definition's C++ class, traits and interfaces.
 	Tags []string
+	// Shaped is set for a type whose first parameters are an element type and a
+	// shape, which Elem and Shape then give. Dense elements can have such a type.
+	Shaped bool
 	hash uint64
 }
 
@@ -71,6 +74,9 @@ func (d *DataDef) Arrange(params ...Named) []*Attr {
 
 // Type returns the type with these parameters. It does not verify them.
 func (d *DataDef) Type(params ...*Attr) *Type {
+	if d.Shaped {
+		return internType(typeScalars{kind: DialectType, def: d, elem: params[0].Type()}, params[1].Ints(), nil, d.complete(params))
+	}
 	return internType(typeScalars{kind: DialectType, def: d}, nil, nil, d.complete(params))
 }
 

@@ -64,6 +64,9 @@ func (t *Type) IsMemRef() bool { return t.Kind() == MemRefType || t.Kind() == Un
 // IsShaped reports whether t is a vector, tensor or memref type.
 func (t *Type) IsShaped() bool { return t.Kind() >= VectorType && t.kind <= UnrankedMemRefType }
 
+// HasElements reports whether t is a shaped type, builtin or of a dialect.
+func (t *Type) HasElements() bool { return t.IsShaped() || t.Kind() == DialectType && t.def.Shaped }
+
 // IsRanked reports whether t is a shaped type with a known rank.
 func (t *Type) IsRanked() bool {
 	return t.Kind() == VectorType || t.Kind() == TensorType || t.Kind() == MemRefType
@@ -74,7 +77,7 @@ func (t *Type) IsStatic() bool { return t.IsRanked() && !slices.Contains(t.shape
 
 // Elem returns the element type of a shaped type, and any other type itself.
 func (t *Type) Elem() *Type {
-	if t.IsShaped() {
+	if t.HasElements() {
 		return t.elem
 	}
 	return t

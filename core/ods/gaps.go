@@ -56,6 +56,6 @@ func unsupplied(t *term, names []string) []string {
 	return names
 }
 
-// Clause returns the words of a clause in an op's row, for the few traits
-// whose arguments only their own dialect understands.
-func Clause(def *ir.OpDef, name string) []string { return specHook.For(def).row.find(name).words() }
+// Clause returns the words of a clause in a definition's row, for the few facts
+// that only their own dialect understands.
+func Clause(def ir.Hooked, name string) []string { return specHook.For(def).row.find(name).words() }

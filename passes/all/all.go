@@ -14,6 +14,7 @@ import (
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/stridedmeta"
 	"mlirplay/passes/tollvm"
+	"mlirplay/passes/tospirv"
 	"mlirplay/passes/tosalower"
 )
 
@@ -50,6 +51,7 @@ var Passes = passes.Registry{
 	&tollvm.MemRef,
 	&tollvm.RequestCWrappers,
 	&tollvm.UB,
+	&tospirv.Tensor,
 	&tosalower.Arith,
 	&tosalower.Linalg,
 }

@@ -13,10 +13,10 @@ func Define(d *ir.Dialect) {
 	ir.BranchHook.Set(ir.BranchByGroups("", "destOperands"), d.Op("br"))
 	ir.BranchHook.Set(ir.BranchByGroups("", "trueDestOperands", "falseDestOperands"), d.Op("cond_br"))
 	ir.BranchHook.Set(ir.BranchByGroups("case_operand_segments", "defaultOperands", "caseOperands"), d.Op("switch"))
-	ir.VerifyHook.Set(verifyWeights, d.Op("cond_br"))
-	ir.VerifyHook.Set(verifySwitch, d.Op("switch"))
+	ir.VerifyHook.Set(VerifyWeights, d.Op("cond_br"))
+	ir.VerifyHook.Set(func(op *ir.Op) error { return VerifyCases(op, op.Attr("case_values")) }, d.Op("switch"))
 	ir.EffectsHook.Set(func(*ir.Op) []ir.Effect { return []ir.Effect{{Kind: ir.Write}} }, d.Op("assert"))
-	ods.AddDirective(d, "SwitchOpCases", ods.Directive{Parse: parseCases, Print: printCases})
+	ods.AddDirective(d, "SwitchOpCases", ods.Directive{Parse: ParseCases, Print: PrintCases})
 	defineCanonical(d)
 }
 
@@ -66,15 +66,17 @@ func caseValues(t *ir.Type, values []*ir.Attr) *ir.Attr {
 	return ir.Dense(ir.Vector([]int64{int64(len(values))}, t), values...)
 }
 
-func verifyWeights(op *ir.Op) error {
+// VerifyWeights checks the branch_weights of an op with two successors.
+func VerifyWeights(op *ir.Op) error {
 	if weights := op.Attr("branch_weights").Ints(); len(weights) > 0 && (len(weights) != 2 || weights[0]|weights[1] == 0) {
 		return op.Errorf("needs two weights, not both zero, but has %v", weights)
 	}
 	return nil
 }
 
-func verifySwitch(op *ir.Op) error {
-	values, cases, count := op.Attr("case_values"), len(op.Successors())-1, 0
+// VerifyCases checks a switch against the values of its cases, which may be nil.
+func VerifyCases(op *ir.Op, values *ir.Attr) error {
+	cases, count := len(op.Successors())-1, 0
 	if values != nil {
 		if flag := op.Operand(0).Type(); values.Type().Elem() != flag {
 			return op.Errorf("switches on %v, but its cases are %v", flag, values.Type().Elem())
@@ -87,10 +89,10 @@ func verifySwitch(op *ir.Op) error {
 	return nil
 }
 
-// parseCases reads `default: ^a(%x : t), 1: ^b`. Its arguments are the flag,
+// ParseCases reads `default: ^a(%x : t), 1: ^b`. Its arguments are the flag,
 // the default's successor, operands and types, the case values, and the cases'
 // successors, operands and types.
-func parseCases(p *asm.Parser, args []*ods.Slot) {
+func ParseCases(p *asm.Parser, args []*ods.Slot) {
 	target := func(successors, passed *ods.Slot) {
 		p.Expect(":")
 		successors.Successors = append(successors.Successors, p.Successor())
@@ -117,7 +119,8 @@ func parseCases(p *asm.Parser, args []*ods.Slot) {
 	args[4].Attr = caseValues(flag, values)
 }
 
-func printCases(p *asm.Printer, op *ir.Op, args []*ods.Slot) {
+// PrintCases writes what ParseCases reads.
+func PrintCases(p *asm.Printer, op *ir.Op, args []*ods.Slot) {
 	p.Text("  default: ")
 	p.SuccessorWithOperands(op.Successors()[0], op.SuccessorOperands(0))
 	for i, block := range op.Successors()[1:] {

@@ -49,6 +49,13 @@ func (g *generator) addData(def record) {
 	for _, param := range def.dag("parameters") {
 		clauses = append(clauses, list("param", append([]string{param.name}, s.parameter(def, param)...)...))
 	}
+	var implied []string // pairs of a case, and another that comes with it
+	for _, c := range def.get("enum").each("enumerants") {
+		for _, other := range c.each("implies") {
+			implied = append(implied, c.text("str"), other.text("str"))
+		}
+	}
+	clauses = append(clauses, clause("implies", implied...))
 	s.rows[s.name] = list("data", append(clauses,
 		s.share(clause("tags", dataTags(def)...)), when(def.flag("genMnemonicAlias"), "alias"),
 		when(def.flag("genVerifyDecl"), "verifier"), when(def.flag("hasCustomAssemblyFormat"), "custom"), s.format(def))...)

@@ -1,0 +1,221 @@
+package tospirv
+
+import (
+	"strings"
+
+	"mlirplay/core/dialect/spirv"
+	"mlirplay/core/ir"
+)
+
+// A computation builds the one result of an op, of type t, or returns nil having built nothing.
+type computation func(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value
+
+var arithRules = []rule{
+	{"arith.constant", lowerConstant},
+	{"arith.addui_extended arith.mulsi_extended arith.mului_extended", lowerExtended},
+	{"arith", lowerArith},
+}
+
+// counterparts gives the op for each that needs just one, and the op for booleans if that differs.
+var counterparts = [...]struct{ arith, spirv, logical string }{
+	{"addi", "IAdd", ""}, {"subi", "ISub", ""}, {"muli", "IMul", ""},
+	{"divui", "UDiv", ""}, {"divsi", "SDiv", ""}, {"remui", "UMod", ""},
+	{"andi", "BitwiseAnd", "LogicalAnd"}, {"ori", "BitwiseOr", "LogicalOr"}, {"xori", "BitwiseXor", "LogicalNotEqual"},
+	{"shli", "ShiftLeftLogical", ""}, {"shrui", "ShiftRightLogical", ""}, {"shrsi", "ShiftRightArithmetic", ""},
+	{"negf", "FNegate", ""}, {"addf", "FAdd", ""}, {"subf", "FSub", ""}, {"mulf", "FMul", ""}, {"divf", "FDiv", ""}, {"remf", "FRem", ""},
+}
+
+func computationOf(name string) computation {
+	switch name {
+	case "arith.select":
+		return choose
+	case "arith.remsi":
+		return signedRemainder
+	case "arith.maxsi", "arith.maxui", "arith.minsi", "arith.minui", "arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf":
+		return extremum
+	case "arith.cmpi":
+		return compareIntegers
+	case "arith.cmpf":
+		return compareFloats
+	case "arith.extui", "arith.extsi", "arith.trunci", "arith.index_cast", "arith.index_castui",
+		"arith.uitofp", "arith.sitofp", "arith.fptoui", "arith.fptosi", "arith.extf", "arith.truncf", "arith.bitcast":
+		return cast
+	}
+	return counterpart
+}
+
+func lowerArith(e emitter, op *ir.Op, in []*ir.Value) bool {
+	// SPIR-V computes with scalars and vectors, but can select anything.
+	if len(op.Results()) != 1 || e.convert(op.Type()) == nil || len(in) == 0 || op.Operand(0).Type().IsTensor() {
+		return false
+	}
+	result := computationOf(op.Name())(e, op, e.convert(op.Type()), in)
+	return result != nil && e.Replace(op, result)
+}
+
+// isEmulated reports whether a value is kept in more bits than it has. Those
+// above its own are then not sure to be zero.
+func (e emitter) isEmulated(t *ir.Type) bool {
+	return t.Elem() != ir.Index && e.convert(t).Elem() != t.Elem()
+}
+
+// direct builds a SPIR-V op, unless that is an unsigned one and t is emulated.
+func (e emitter) direct(name string, original, t *ir.Type, in []*ir.Value, attrs ...ir.Named) *ir.Value {
+	if name = "spirv." + name; ir.MustOp(name).HasTag("UnsignedOp") && e.isEmulated(original) {
+		return nil
+	}
+	return e.ValueWith(name, t, in, attrs...)
+}
+
+func counterpart(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
+	for _, row := range &counterparts {
+		name := row.spirv
+		if t.Elem() == ir.I1 {
+			name = row.logical
+		}
+		if "arith."+row.arith == op.Name() && name != "" {
+			return e.direct(name, op.Type(), t, in, e.wrapFlags(op)...)
+		}
+	}
+	return nil
+}
+
+func (e emitter) wrapFlags(op *ir.Op) (attrs []ir.Named) {
+	if op.Def.PropIndex("overflowFlags") < 0 || !e.target["SPV_KHR_no_integer_wrap_decoration"] {
+		return nil
+	}
+	if op.HasFlag("overflowFlags", "nsw") {
+		attrs = append(attrs, ir.With("no_signed_wrap", ir.Unit))
+	}
+	if op.HasFlag("overflowFlags", "nuw") {
+		attrs = append(attrs, ir.With("no_unsigned_wrap", ir.Unit))
+	}
+	return attrs
+}
+
+func choose(e emitter, _ *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
+	if !spirv.IsScalar(t) && !t.Is(spirv.PtrName) && in[0].Type() == ir.I1 && !e.target["v1.4"] {
+		return nil
+	}
+	return e.Value("spirv.Select", t, in...)
+}
+
+// signedRemainder works on magnitudes, since Vulkan leaves SRem of negative numbers undefined.
+func signedRemainder(e emitter, _ *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
+	abs := "spirv.GL.SAbs"
+	if e.library() == "" || t.Elem() == ir.I1 {
+		return nil
+	} else if e.library() == "CL" {
+		abs = "spirv.CL.s_abs"
+	}
+	dividend, divisor := e.Value(abs, t, in[0]), e.Value(abs, t, in[1])
+	magnitude := e.Value("spirv.UMod", t, dividend, divisor)
+	isPositive := e.Value("spirv.IEqual", t.WithElem(ir.I1), in[0], dividend)
+	return e.Value("spirv.Select", t, isPositive, magnitude, e.Value("spirv.SNegate", t, magnitude))
+}
+
+func extremum(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
+	which, kind := op.Name()[len("arith."):][:3], op.Name()[len("arith.max"):]
+	domain, name := kind[:1], ""
+	if t.Elem().IsFloat() {
+		domain = "f"
+	}
+	switch {
+	case e.library() == "" || t.Elem() == ir.I1:
+		return nil
+	case e.library() == "GL":
+		name = "GL." + strings.ToUpper(domain) + "M" + which[1:]
+	case domain == "f":
+		name = "CL.f" + which
+	default:
+		name = "CL." + domain + "_" + which
+	}
+	result := e.direct(name, op.Type(), t, in)
+	if domain != "f" || op.HasFlag("fastmath", "nnan") || kind == "numf" && e.library() == "CL" {
+		return result
+	}
+	// One kind gives the NaN if there is one, and the other the operand that is not.
+	chosen := in
+	if kind == "numf" {
+		chosen = ir.List(in[1], in[0])
+	}
+	for i, isNaN := range e.areNaN(in) {
+		result = e.Value("spirv.Select", t, isNaN, chosen[i], result)
+	}
+	return result
+}
+
+func (e emitter) areNaN(values []*ir.Value) []*ir.Value {
+	return ir.Each(values, func(v *ir.Value) *ir.Value { return e.Value("spirv.IsNan", v.Type().WithElem(ir.I1), v) })
+}
+
+// relation spells the end of a predicate such as "sle".
+func relation(predicate string) string {
+	switch predicate[len(predicate)-2:] {
+	case "eq":
+		return "Equal"
+	case "ne":
+		return "NotEqual"
+	case "lt":
+		return "LessThan"
+	case "le":
+		return "LessThanEqual"
+	case "gt":
+		return "GreaterThan"
+	}
+	return "GreaterThanEqual"
+}
+
+func compareIntegers(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
+	predicate, compared := op.Enum("predicate"), op.Operand(0).Type()
+	sign := strings.ToUpper(predicate[:len(predicate)-2])
+	switch {
+	case compared.Elem() != ir.I1 && sign == "":
+		sign = "I"
+	case compared.Elem() != ir.I1:
+	case sign == "":
+		sign = "Logical"
+	case sign == "U":
+		in = ir.Each(in, func(v *ir.Value) *ir.Value { return e.fromBool(v, t.WithElem(ir.I32), 1) })
+	default:
+		return nil
+	}
+	return e.direct(sign+relation(predicate), compared, t, in)
+}
+
+func compareFloats(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
+	switch predicate := op.Enum("predicate"); {
+	case predicate == "true" || predicate == "false":
+		return nil
+	case predicate != "ord" && predicate != "uno":
+		if predicate[0] == 'o' {
+			return e.Value("spirv.FOrd"+relation(predicate), t, in...)
+		}
+		return e.Value("spirv.FUnord"+relation(predicate), t, in...)
+	case e.target["Kernel"] && predicate == "ord":
+		return e.Value("spirv.Ordered", t, in...)
+	case e.target["Kernel"]:
+		return e.Value("spirv.Unordered", t, in...)
+	case op.HasFlag("fastmath", "nnan"):
+		return e.number(t, ir.Bool(predicate == "ord").Int64())
+	case predicate == "ord":
+		return e.Value("spirv.LogicalNot", t, e.Value("spirv.LogicalOr", t, e.areNaN(in)...))
+	}
+	return e.Value("spirv.LogicalOr", t, e.areNaN(in)...)
+}
+
+func lowerExtended(e emitter, op *ir.Op, in []*ir.Value) bool {
+	t, name := in[0].Type(), "spirv.IAddCarry"
+	if !t.Elem().IsInt() || t.Elem() == ir.I1 {
+		return false
+	}
+	if sign, isProduct := strings.CutPrefix(op.Name(), "arith.mul"); isProduct {
+		name = "spirv." + strings.ToUpper(sign[:1]) + "MulExtended"
+	}
+	both := e.Value(name, spirv.Struct(t, t), in...)
+	low, high := spirv.Extract(&e.Builder, both, 0), spirv.Extract(&e.Builder, both, 1)
+	if name == "spirv.IAddCarry" {
+		high = e.Value("spirv.IEqual", t.WithElem(ir.I1), high, e.number(t, 1))
+	}
+	return e.Replace(op, low, high)
+}
