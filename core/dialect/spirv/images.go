@@ -60,7 +60,7 @@ func printImageOperands(p *asm.Printer, _ *ir.Op, args []*ods.Slot) {
 func verifyImageOperands(op *ir.Op) error {
 	image, args := imageOf(op), op.Group("operand_arguments")
 	bias, lod, grad := op.HasFlag("image_operands", "Bias"), op.HasFlag("image_operands", "Lod"), op.HasFlag("image_operands", "Grad")
-	explicit, fetch := op.Is("spirv.ImageSampleExplicitLod"), op.Is("spirv.ImageFetch")
+	explicit := op.Is("spirv.ImageSampleExplicitLod")
 	count, size := 0, int64(1)
 	if bias || lod {
 		count = 1
@@ -70,7 +70,7 @@ func verifyImageOperands(op *ir.Op) error {
 	switch {
 	case explicit && lod == grad:
 		return op.Errorf("needs either Lod or Grad")
-	case bias && !strings.HasSuffix(op.Name(), "ImplicitLod") || lod && !explicit && !fetch || grad && !explicit:
+	case bias && !strings.HasSuffix(op.Name(), "ImplicitLod") || (lod || grad) && !explicit:
 		return op.Errorf("cannot have the image operands %s", op.Enum("image_operands"))
 	case len(args) != count:
 		return op.Errorf("needs %d arguments for its image operands, but has %d", count, len(args))
@@ -78,7 +78,7 @@ func verifyImageOperands(op *ir.Op) error {
 		return op.Errorf("cannot choose a level of detail in %v", image)
 	}
 	for _, arg := range args {
-		if t := arg.Type(); lanes(t) != size || fetch && !t.IsInt() || !fetch && !t.Elem().IsFloat() {
+		if t := arg.Type(); lanes(t) != size || !t.Elem().IsFloat() {
 			return op.Errorf("cannot take %v for the image operands %s", t, op.Enum("image_operands"))
 		}
 	}

@@ -41,7 +41,7 @@ func parseStruct(p *asm.Parser) []*ir.Attr {
 	var places []int64
 	decorated := false
 	p.List("(", ")", func() {
-		types = append(types, parseMember(p))
+		types = append(types, ir.OfType(p.Type()))
 		start := p.Pos()
 		var list []*ir.Attr
 		if p.Peek("[") {

@@ -127,7 +127,7 @@ func printMatrix(p *asm.Printer, params []*ir.Attr) {
 }
 
 func parseImage(p *asm.Parser) []*ir.Attr {
-	return parseCases(p, ir.List(ir.OfType(p.Type())),
+	return parseCases(p, ir.List(parseMember(p)),
 		"dim image_depth_info image_arrayed_info image_sampling_info image_sampler_use_info image_format")
 }
 

@@ -4,6 +4,7 @@ package tosa
 import (
 	"slices"
 
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 	"mlirplay/core/ods"
 	"mlirplay/core/rewrite"
@@ -62,14 +63,7 @@ func materialize(b *ir.Builder, value *ir.Attr, t *ir.Type) *ir.Value {
 
 // Storage returns the type in which a tensor's elements are held: a quantized
 // type's integer, and otherwise the element type.
-func Storage(t *ir.Type) *ir.Type {
-	if elem := t.Elem(); isQuantized(elem) {
-		return elem.Param("storageType").Type()
-	}
-	return t.Elem()
-}
-
-func isQuantized(elem *ir.Type) bool { return elem.Def() != nil && elem.Def().Dialect.Name == "quant" }
+func Storage(t *ir.Type) *ir.Type { return quant.Storage(t.Elem()) }
 
 // ShapeOf returns the numbers in a constant shape operand. ok is false if it
 // is not a constant.

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"mlirplay/core/dialect/quant"
 	"mlirplay/core/ir"
 )
 
@@ -136,7 +137,7 @@ func verifyPool(op *ir.Op) error {
 }
 
 func verifyMatMul(op *ir.Op) error {
-	if a, b := op.Operand(0).Type(), op.Operand(1).Type(); isQuantized(a.Elem()) != isQuantized(b.Elem()) || isQuantized(a.Elem()) && Storage(a).Width() != Storage(b).Width() {
+	if a, b := op.Operand(0).Type(), op.Operand(1).Type(); quant.Is(a.Elem()) != quant.Is(b.Elem()) || quant.Is(a.Elem()) && Storage(a).Width() != Storage(b).Width() {
 		return op.Errorf("needs both inputs to be quantized to one width, or neither, but has %v and %v", a, b)
 	}
 	return cmp.Or(verifyZeroPoint(op, op.Operand(0), "a_zp"), verifyZeroPoint(op, op.Operand(1), "b_zp"))
