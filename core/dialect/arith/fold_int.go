@@ -50,7 +50,7 @@ func defineIntFolds(d *ir.Dialect) {
 	floorDiv := func(x, y num.Int, _ bool) num.Int { return x.FloorDiv(y) }
 	for _, f := range []intFold{
 		{"addi", zero, nil, simplifyAdd, total(num.Int.Add)},
-		{"subi", zero, nil, simplifySub, total(num.Int.Sub)},
+		{"subi", nil, nil, simplifySub, total(num.Int.Sub)},
 		{"muli", one, zero, nil, total(num.Int.Mul)},
 		{"divui", one, nil, undoMul("nuw"), division(num.Int.Div, false)},
 		{"divsi", one, nil, undoMul("nsw"), division(num.Int.Div, true)},
@@ -60,7 +60,7 @@ func defineIntFolds(d *ir.Dialect) {
 		{"remui", nil, nil, simplifyRem, division(num.Int.Rem, false)},
 		{"remsi", nil, nil, simplifyRem, division(num.Int.Rem, true)},
 		{"andi", ones, zero, simplifyAnd, total(num.Int.And)},
-		{"ori", zero, ones, simplifyOr, total(num.Int.Or)},
+		{"ori", zero, nil, simplifyOr, total(num.Int.Or)},
 		{"xori", zero, nil, simplifyXor, total(num.Int.Xor)},
 		{"shli", zero, nil, nil, shift(num.Int.Shl)},
 		{"shrui", zero, nil, nil, shift(num.Int.LShr)},
@@ -113,8 +113,11 @@ func simplifyAdd(x, y *ir.Value) rewrite.Folded {
 }
 
 func simplifySub(x, y *ir.Value) rewrite.Folded {
-	if x == y {
+	switch {
+	case x == y:
 		return rewrite.ToAttr(splat(x.Type(), 0))
+	case isZero(y):
+		return rewrite.To(x)
 	}
 	return rewrite.To(otherOperand(x, "arith.addi", y))
 }
@@ -158,6 +161,8 @@ func simplifyAnd(x, y *ir.Value) rewrite.Folded {
 
 func simplifyOr(x, y *ir.Value) rewrite.Folded {
 	switch {
+	case isAllOnes(y):
+		return rewrite.ToAttr(y.Constant())
 	case inverseOf(y) == x:
 		return rewrite.To(y.Op().Operand(1))
 	case inverseOf(x) == y:
