@@ -52,9 +52,10 @@ func groupEnd(text string, start int) int {
 	case '{':
 		depth := 0
 		for i := start; i < len(text); i++ {
-			if text[i] == '{' {
+			switch text[i] {
+			case '{':
 				depth++
-			} else if text[i] == '}' {
+			case '}':
 				if depth--; depth == 0 {
 					return i
 				}

@@ -52,8 +52,8 @@ var (
 	// operands with Value.Constant, and may change the op's own operands and
 	// attributes. It runs often, so it should not allocate when nothing folds.
 	FoldHook = ir.NewHook[func(*ir.Op) Folded]()
-	// MaterializeHook, set on a dialect, builds the constant that one of its ops
-	// folded to. It returns nil if it cannot.
+	// MaterializeHook is set on a dialect, and builds the constant that one of its
+	// ops folded to. It returns nil if it cannot.
 	MaterializeHook = ir.NewHook[func(b *ir.Builder, value *ir.Attr, t *ir.Type) *ir.Value]()
 )
 

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"iter"
+	"slices"
 
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
@@ -21,8 +22,8 @@ func Unrolled(op *ir.Op, shape []int64) iter.Seq[[]int64] {
 	return func(yield func([]int64) bool) {
 		position := make([]int64, len(shape))
 		for i := int64(0); i < count && yield(position); i++ {
-			for dim := len(shape) - 1; dim >= 0; dim-- {
-				if position[dim]++; position[dim] < shape[dim] {
+			for dim, size := range slices.Backward(shape) {
+				if position[dim]++; position[dim] < size {
 					break
 				}
 				position[dim] = 0

@@ -10,7 +10,7 @@ import (
 // accessesValue allows a load or a store of the first bytes of a slot, in another type than its own.
 func accessesValue(op *ir.Op, s slot.Slot) (writes, ok bool) {
 	hasBits := func(t *ir.Type) bool {
-		return !IsAggregate(t) && t.Scalable() == 0 && !(t.IsVector() && t.Elem().Is(PtrName)) && s.SizeOf(t) > 0
+		return !IsAggregate(t) && t.Scalable() == 0 && (!t.IsVector() || !t.Elem().Is(PtrName)) && s.SizeOf(t) > 0
 	}
 	t := accessed(op, s)
 	switch {
