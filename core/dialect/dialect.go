@@ -15,6 +15,7 @@ import (
 	"mlirplay/core/dialect/index"
 	"mlirplay/core/dialect/linalg"
 	"mlirplay/core/dialect/llvm"
+	"mlirplay/core/dialect/math"
 	"mlirplay/core/dialect/memref"
 	"mlirplay/core/dialect/mlprogram"
 	"mlirplay/core/dialect/nvvm"
@@ -58,6 +59,8 @@ func define(d *ir.Dialect) {
 		linalg.Define(d)
 	case "llvm":
 		llvm.Define(d)
+	case "math":
+		math.Define(d)
 	case "memref":
 		memref.Define(d)
 	case "ml_program":

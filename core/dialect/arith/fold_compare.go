@@ -23,6 +23,11 @@ func holds(relation string, order int) bool {
 
 func relationOf(predicate string) string { return predicate[len(predicate)-2:] }
 
+// IntsCompare reports whether a predicate such as "slt" holds.
+func IntsCompare(predicate string, x, y num.Int) bool {
+	return holds(relationOf(predicate), x.Cmp(y, predicate[0] == 's'))
+}
+
 // mirrored returns the predicate that holds with the operands swapped.
 func mirrored(predicate string) string {
 	return strings.NewReplacer("l", "g", "g", "l").Replace(predicate)
@@ -52,7 +57,7 @@ func foldCmpI(op *ir.Op) rewrite.Folded {
 		return rewrite.NoFold
 	}
 	return rewrite.ToAttr(evaluateInts(op, op.Type(), func(a, b num.Int) (num.Int, bool) {
-		return num.Bool(holds(relationOf(predicate), a.Cmp(b, predicate[0] == 's'))), true
+		return num.Bool(IntsCompare(predicate, a, b)), true
 	}))
 }
 

@@ -2,6 +2,7 @@ package arith
 
 import (
 	"cmp"
+	"slices"
 
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
@@ -45,10 +46,10 @@ func shift(f func(x num.Int, n int) num.Int) func(x, y num.Int) (num.Int, bool) 
 	}
 }
 
-func defineIntFolds(d *ir.Dialect) {
+func intFolds() []intFold {
 	zero, one, ones := num.Int.IsZero, num.Int.IsOne, num.Int.IsAllOnes
 	floorDiv := func(x, y num.Int, _ bool) num.Int { return x.FloorDiv(y) }
-	for _, f := range []intFold{
+	return []intFold{
 		{"addi", zero, nil, simplifyAdd, total(num.Int.Add)},
 		{"subi", nil, nil, simplifySub, total(num.Int.Sub)},
 		{"muli", one, zero, nil, total(num.Int.Mul)},
@@ -69,7 +70,18 @@ func defineIntFolds(d *ir.Dialect) {
 		{"minsi", num.Int.IsMaxSigned, num.Int.IsMinSigned, ifSame, bySign(num.Int.Min, true)},
 		{"maxui", zero, ones, ifSame, bySign(num.Int.Max, false)},
 		{"minui", ones, zero, ifSame, bySign(num.Int.Min, false)},
-	} {
+	}
+}
+
+// IntOperation returns what a binary op such as "addi" computes. That refuses
+// operands for which the op is undefined.
+func IntOperation(name string) func(x, y num.Int) (num.Int, bool) {
+	folds := intFolds()
+	return folds[slices.IndexFunc(folds, func(f intFold) bool { return f.name == name })].compute
+}
+
+func defineIntFolds(d *ir.Dialect) {
+	for _, f := range intFolds() {
 		rewrite.FoldHook.Set(f.fold, d.Op(f.name))
 	}
 	rewrite.FoldHook.Set(foldAddExtended, d.Op("addui_extended"))

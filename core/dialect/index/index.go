@@ -19,6 +19,7 @@ func Define(d *ir.Dialect) {
 	}, d.Op("bool.constant"))
 	ir.VerifyHook.Set(verifyCast, d.Ops("casts castu")...)
 	rewrite.MaterializeHook.Set(materialize, d)
+	defineFolds(d)
 }
 
 func verifyCast(op *ir.Op) error {
