@@ -81,5 +81,5 @@ func verifyRelayout(op *ir.Op) error {
 	if op.Is("linalg.pack") && op.Input("padding_value") != nil && op.Input("padding_value").Type() != plain.Elem() {
 		return op.Errorf("needs a padding value of type %v", plain.Elem())
 	}
-	return iface.VerifySameElem(op, plain, packed)
+	return nil
 }

@@ -19,6 +19,8 @@ func (n *named) verify(op *ir.Op) error {
 		return op.Errorf("needs a value of type %v to fill %v, but has %v", init.Elem(), init, value)
 	case n.open && n.body != "":
 		return n.verifyContraction(op)
+	case slices.Contains(op.Attr("strides").Ints(), 0) || slices.Contains(op.Attr("dilations").Ints(), 0):
+		return op.Errorf("cannot have a stride or dilation of 0")
 	case !n.open && n.maps != "":
 		// MLIR's verifier leaves this behind, and its generic form shows it.
 		op.SetAttr(memoizedMaps, mapsAttr(n.nest(op).Maps))

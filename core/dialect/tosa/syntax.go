@@ -24,6 +24,8 @@ func parseWithEnums(p *asm.Parser, s *ir.State) {
 		p.List("{", "}", func() {
 			name := p.KeywordOrString()
 			switch i := s.Def.PropIndex(name); {
+			case s.Attr(name) != nil:
+				p.Failf("'%s' is given twice", name)
 			case !p.Accept("="):
 				s.Set(name, ir.Unit)
 			case i >= 0 && s.Def.Props[i].Enum != nil && p.Token().Kind == asm.TokIdent:
