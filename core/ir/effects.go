@@ -23,7 +23,7 @@ type Effect struct {
 }
 
 // EffectDef is an effect as the table states it: on the named group of
-// operands or results, or on any memory if Group is empty.
+// operands or results, or on any memory if Group names neither.
 type EffectDef struct {
 	Kind  EffectKind
 	Group string
@@ -61,7 +61,7 @@ func (op *Op) listEffects() (effects []Effect) {
 		targets := []*Value{nil}
 		if PartIndex(op.Def.Operands, def.Group) >= 0 {
 			targets = op.Group(def.Group)
-		} else if def.Group != "" {
+		} else if PartIndex(op.Def.Results, def.Group) >= 0 {
 			targets = op.ResultGroup(def.Group)
 		}
 		for _, target := range targets {
