@@ -165,8 +165,36 @@ func (b Bound) narrow(e *affine.Expr) *affine.Expr {
 	switch own, dividend := b.rangeOf(e), b.rangeOf(e.LHS); {
 	case e.Kind == affine.KindMod && own.known && own == dividend:
 		return e.LHS
+	case e.Kind == affine.KindMod && b.divisorOf(e.LHS)%e.RHS.Value == 0:
+		return affine.Const(0)
 	case e.Kind != affine.KindMod && own.known && own.least == own.most:
 		return affine.Const(own.least)
+	case e.Kind != affine.KindCeilDiv && e.LHS.Kind == affine.KindAdd:
+		return b.dropDigit(e)
 	}
 	return e
+}
+
+// dropDigit simplifies the quotient or remainder of high + low, where low is less
+// than some number that high is a multiple of.
+func (b Bound) dropDigit(e *affine.Expr) *affine.Expr {
+	for _, terms := range [...][2]*affine.Expr{{e.LHS.LHS, e.LHS.RHS}, {e.LHS.RHS, e.LHS.LHS}} {
+		high, low := terms[0], terms[1]
+		switch unit, span := b.divisorOf(high), b.rangeOf(low); {
+		case low.Kind != affine.KindDim || !span.known || span.least < 0 || span.most >= unit:
+		case e.Kind == affine.KindFloorDiv && e.RHS.Value%unit == 0:
+			return affine.FloorDiv(high, e.RHS)
+		case e.Kind == affine.KindMod && unit%e.RHS.Value == 0:
+			return affine.Mod(low, e.RHS)
+		}
+	}
+	return e
+}
+
+// divisorOf returns a number that e is a multiple of.
+func (b Bound) divisorOf(e *affine.Expr) int64 {
+	if v := b.withResults(ir.List(e)).operand(); v != nil && ivRange(v).known {
+		return affine.GCD(ivRange(v).least, v.Block().Parent().Attr("step").Int64())
+	}
+	return e.KnownDivisor()
 }

@@ -16,6 +16,7 @@ func defineFolds(d *ir.Dialect) {
 	rewrite.FoldHook.Set(foldOr, d.Op("or"))
 	rewrite.FoldHook.Set(foldShl, d.Op("shl"))
 	rewrite.FoldHook.Set(foldShuffle, d.Op("shufflevector"))
+	rewrite.FoldHook.Set(foldZExt, d.Op("zext"))
 	ir.SpeculatableHook.Set(cannotTrap, d.Ops("sdiv udiv")...)
 }
 
@@ -160,6 +161,17 @@ func integers(op *ir.Op) (lhs, rhs *ir.Attr, ok bool) {
 	}
 	retype := func(a *ir.Attr) *ir.Attr { return ir.IntegerOf(op.Type(), a.Int().Resize(op.Type().Width(), true)) }
 	return retype(lhs), retype(rhs), true
+}
+
+func foldZExt(op *ir.Op) rewrite.Folded {
+	switch input := op.Operand(0); {
+	case !op.Type().IsInt():
+	case input.Constant().Is("llvm.zero"):
+		return rewrite.ToAttr(ir.Integer(op.Type(), 0))
+	case input.Constant().Kind() == ir.IntegerAttr && input.Constant().Type().Width() == input.Type().Width():
+		return rewrite.ToAttr(ir.IntegerOf(op.Type(), input.Constant().Int().ZExt(op.Type().Width())))
+	}
+	return rewrite.NoFold
 }
 
 func foldOr(op *ir.Op) rewrite.Folded {

@@ -23,6 +23,7 @@ func defineFolds(d *ir.Dialect) {
 		rewrite.On("scf.for", "CarryBeforeCast", carryBeforeCast),
 		rewrite.On("scf.while", "WhileConditionHolds", whileConditionHolds),
 		rewrite.On("scf.parallel", "DropTrivialDims", dropTrivialDims),
+		rewrite.On("scf.parallel", "MergeNestedParallel", mergeNestedParallel),
 		rewrite.On("scf.forall", "SharpenForall", sharpenForall),
 		rewrite.On("scf.forall", "DropIdleOutputs", dropIdleOutputs),
 		rewrite.On("scf.for scf.if scf.while scf.index_switch scf.execute_region", "SimplifyJumps", simplifyJumps))

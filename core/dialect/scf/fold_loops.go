@@ -171,6 +171,22 @@ func dropTrivialDims(rw *rewrite.Rewriter, op *ir.Op) bool {
 	return rw.Replace(op, results...)
 }
 
+func mergeNestedParallel(rw *rewrite.Rewriter, op *ir.Op) bool {
+	body := op.Body()
+	inner := body.First()
+	if !inner.Is(op.Name()) || inner.Next() != body.Last() || len(op.Results())+len(inner.Results()) > 0 ||
+		slices.ContainsFunc(inner.Operands(), func(v *ir.Value) bool { return v.Block() == body }) {
+		return false
+	}
+	both := func(group string) []*ir.Value { return slices.Concat(op.Group(group), inner.Group(group)) }
+	merged := rw.Grouped(op.Name(), nil, ir.List(both("lowerBound"), both("upperBound"), both("step"), nil))
+	loop := merged.Region(0).Append(inner.Body())
+	for i, iv := range body.Args() {
+		rw.ReplaceUses(iv, loop.InsertArg(i, ir.Index, iv.Loc()))
+	}
+	return rw.Erase(op)
+}
+
 // sharpenForall writes constant bounds into the op, and drops the dimensions that
 // run once unless they are mapped to a device.
 func sharpenForall(rw *rewrite.Rewriter, op *ir.Op) (changed bool) {
