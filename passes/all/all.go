@@ -14,8 +14,8 @@ import (
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/stridedmeta"
 	"mlirplay/passes/tollvm"
-	"mlirplay/passes/tospirv"
 	"mlirplay/passes/tosalower"
+	"mlirplay/passes/tospirv"
 )
 
 // Passes is the registry, grouped by package.
@@ -51,7 +51,10 @@ var Passes = passes.Registry{
 	&tollvm.MemRef,
 	&tollvm.RequestCWrappers,
 	&tollvm.UB,
-	&tospirv.Tensor,
 	&tosalower.Arith,
 	&tosalower.Linalg,
+	&tosalower.Named,
+	&tosalower.SCF,
+	&tosalower.Tensor,
+	&tospirv.Tensor,
 }

@@ -4,7 +4,6 @@ import (
 	"mlirplay/core/dialect/arith"
 	"mlirplay/core/dialect/tosa"
 	"mlirplay/core/ir"
-	"mlirplay/core/num"
 )
 
 // scalars builds what an elementwise op does to one element.
@@ -155,7 +154,7 @@ func (b scalars) direct(name string, args []*ir.Value) *ir.Value {
 		return result
 	}
 	firstIsNaN, secondIsNaN := b.compare("uno", args[0], args[0]), b.compare("uno", args[1], args[1])
-	return arith.Select(b.Builder, secondIsNaN, args[0], arith.Select(b.Builder, firstIsNaN, args[1], result))
+	return b.pick(secondIsNaN, args[0], b.pick(firstIsNaN, args[1], result))
 }
 
 func (b scalars) clampInt(v, low, high *ir.Value, unsigned bool) *ir.Value {
@@ -175,7 +174,7 @@ func (b scalars) clamp(args []*ir.Value) *ir.Value {
 	}
 	result := b.clampFloat(args[0], low, high)
 	if b.ignoresNaN() {
-		return arith.Select(b.Builder, b.compare("uno", args[0], args[0]), low, result)
+		return b.pick(b.compare("uno", args[0], args[0]), low, result)
 	}
 	return result
 }
@@ -192,7 +191,7 @@ func (b scalars) multiply(args []*ir.Value) *ir.Value {
 		args = append(args[:2:2], b.int(ir.I8, shift))
 	}
 	operands := ir.List(b.convert(ir.I32, args[0]), b.convert(ir.I32, args[1]), args[2])
-	return b.convert(b.t, b.Op("tosa.apply_scale", ir.List(ir.I32), operands).SetEnum("rounding_mode", "SINGLE_ROUND").Result())
+	return b.convert(b.t, b.applyScale("SINGLE_ROUND", operands...))
 }
 
 // negate works out input_zp + output_zp - x in a type wide enough, and saturates.
@@ -209,9 +208,7 @@ func (b scalars) negate(args []*ir.Value) *ir.Value {
 		}
 		points = b.int(wide, first+second)
 	}
-	negated := b.binary("arith.subi", points, b.convert(wide, args[0]))
-	low, high := b.int(wide, num.MinSigned(b.t.Width()).Int64()), b.int(wide, num.MaxSigned(b.t.Width()).Int64())
-	return b.convert(b.t, b.clampInt(negated, low, high, false))
+	return b.narrow(b.t, b.sub(points, b.convert(wide, args[0])), false)
 }
 
 // shiftRight rounds, if asked, by adding the last bit that was shifted out.
@@ -223,5 +220,5 @@ func (b scalars) shiftRight(args []*ir.Value) *ir.Value {
 	one, zero, no, yes := b.int(b.t, 1), b.int(b.t, 0), b.int(ir.I1, 0), b.int(ir.I1, 1)
 	shifts := b.compare("sgt", args[1], zero)
 	lastBit := b.binary("arith.andi", b.convert(ir.I1, b.binary("arith.shrsi", args[0], b.binary("arith.subi", args[1], one))), yes)
-	return b.binary("arith.addi", shifted, arith.Convert(b.Builder, b.t, arith.Select(b.Builder, shifts, lastBit, no), true))
+	return b.binary("arith.addi", shifted, arith.Convert(b.Builder, b.t, b.pick(shifts, lastBit, no), true))
 }

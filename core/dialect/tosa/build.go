@@ -1,0 +1,31 @@
+package tosa
+
+import (
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+)
+
+// shapeAttr holds sizes as a tosa.const_shape does, with -1 where they are dynamic.
+func shapeAttr(sizes []int64) *ir.Attr {
+	return ir.Dense(ir.Tensor([]int64{int64(len(sizes))}, ir.Index), ir.Each(sizes, func(size int64) *ir.Attr {
+		if size == ir.Dynamic {
+			size = -1
+		}
+		return ir.Integer(ir.Index, size)
+	})...)
+}
+
+// ConstShape builds a tosa.const_shape.
+func ConstShape(b *ir.Builder, sizes []int64) *ir.Value {
+	return materialize(b, shapeAttr(sizes), ir.LookupType("tosa.shape").Type(ir.Integer(ir.I32, int64(len(sizes)))))
+}
+
+// Reshape builds a tosa.reshape, and the constant for its shape.
+func Reshape(b *ir.Builder, v *ir.Value, shape ...int64) *ir.Value {
+	return b.Value("tosa.reshape", ir.Tensor(shape, v.Type().Elem()), v, ConstShape(b, shape))
+}
+
+// Transpose builds a tosa.transpose of a ranked tensor.
+func Transpose(b *ir.Builder, v *ir.Value, order ...int64) *ir.Value {
+	return b.ValueWith("tosa.transpose", v.Type().WithShape(iface.Pick(v.Type().Shape(), order)), ir.List(v), ir.With("perms", ir.DenseArray(ir.I32, order...)))
+}
