@@ -59,7 +59,7 @@ func From(err error) *Error {
 	return &Error{Kind: Invalid, Message: err.Error()}
 }
 
-// Catch, when deferred, stores a panic in *err. Code that recurses deeply,
+// Catch stores a panic in *err, if it is deferred. Code that recurses deeply,
 // such as the parser, stops by panicking with an *Error; any other panic is a
 // bug of ours, and is reported as one.
 func Catch(err *error) {

@@ -7,7 +7,7 @@ import (
 	"mlirplay/core/ir"
 )
 
-// ParamAttrHook, set on a dialect, checks an attribute with the dialect's
+// ParamAttrHook is set on a dialect. It checks an attribute with the dialect's
 // prefix on argument or result i of a function.
 var ParamAttrHook = ir.NewHook[func(function *ir.Op, isResult bool, i int, attr ir.Named) error]()
 

@@ -15,7 +15,7 @@ type DataDef struct {
 	// Shaped is set for a type whose first parameters are an element type and a
 	// shape, which Elem and Shape then give. Dense elements can have such a type.
 	Shaped bool
-	hash uint64
+	hash   uint64
 }
 
 // ParamDef describes a parameter of a dialect type or attribute.

@@ -121,10 +121,8 @@ func (d *Dialect) AttrNames() iter.Seq[string] { return maps.Keys(d.attrs) }
 
 // DialectOf returns the part of a full name before its first dot.
 func DialectOf(name string) string {
-	if dot := strings.IndexByte(name, '.'); dot >= 0 {
-		return name[:dot]
-	}
-	return name
+	dialect, _, _ := strings.Cut(name, ".")
+	return dialect
 }
 
 // LookupOp returns the definition of an op by its full name, or nil.

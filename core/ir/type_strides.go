@@ -1,14 +1,18 @@
 package ir
 
-import "mlirplay/core/affine"
+import (
+	"slices"
+
+	"mlirplay/core/affine"
+)
 
 // RowMajorStrides returns the strides of a contiguous buffer of the given shape.
 func RowMajorStrides(shape []int64) []int64 {
 	strides := make([]int64, len(shape))
 	stride := int64(1)
-	for i := len(shape) - 1; i >= 0; i-- {
+	for i, size := range slices.Backward(shape) {
 		strides[i] = stride
-		stride = Product([]int64{stride, shape[i]})
+		stride = Product([]int64{stride, size})
 	}
 	return strides
 }

@@ -10,11 +10,11 @@ import (
 // table's checks. The verifier requires the result types to be what it gives.
 var InferHook = ir.NewHook[func(*ir.Op) ([]*ir.Type, error)]()
 
-// AmendHook, set on an op or on a whole dialect, runs when an op's definition
+// AmendHook is set on an op or a whole dialect, and runs when an op's definition
 // has been decoded. It may change the definition, set hooks and call AddCheck.
 var AmendHook = ir.NewHook[func(*ir.OpDef)]()
 
-// AddCheck, from an AmendHook, adds a check that runs after the table's and
+// AddCheck lets an AmendHook add a check that runs after the table's and
 // before the op's ir.VerifyHook.
 func AddCheck(def *ir.OpDef, check func(*ir.Op) error) {
 	s := specHook.For(def)

@@ -20,8 +20,8 @@ func (s *state) rewrite(root *ir.Op) {
 			tell(op)
 		}
 	}
-	for i := 0; i < len(work); i++ {
-		if op := work[i]; root.Contains(op) && hasTensors(op) && s.model(op) != nil {
+	for ; len(work) > 0; work = work[1:] {
+		if op := work[0]; root.Contains(op) && hasTensors(op) && s.model(op) != nil {
 			s.At(op)
 			s.model(op).rewrite(s, op)
 		}

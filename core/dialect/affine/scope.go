@@ -41,7 +41,7 @@ func isValid(v *ir.Value, scope *ir.Region, asDim bool) bool {
 			return false
 		case isOutside(q.v, scope) || seen[q] || q.v.Constant() != nil || op != nil && isFixedSize(op, scope):
 		case op == nil:
-			if owner := q.v.Block().Parent(); !q.asDim || !owner.Is("affine.parallel") && !(owner.Is("affine.for") && q.v.Index() == 0) {
+			if !q.asDim || !isInductionVar(q.v) {
 				return false
 			}
 		case !op.IsPure():
@@ -58,6 +58,11 @@ func isValid(v *ir.Value, scope *ir.Region, asDim bool) bool {
 		}
 	}
 	return true
+}
+
+func isInductionVar(arg *ir.Value) bool {
+	loop := arg.Block().Parent()
+	return loop.Is("affine.parallel") || loop.Is("affine.for") && arg.Index() == 0
 }
 
 // isOutside reports whether v is defined at the top of a scope, or above it.

@@ -40,7 +40,7 @@ func (n *named) verifyContraction(op *ir.Op) error {
 	contracts := false
 	for loop := range maps[2].Dims {
 		lhs, rhs, out := maps[0].UsesDim(loop), maps[1].UsesDim(loop), maps[2].UsesDim(loop)
-		if contracts = contracts || lhs && rhs && !out; !out && !(lhs && rhs) {
+		if contracts = contracts || lhs && rhs && !out; !out && (!lhs || !rhs) {
 			return op.Errorf("needs loop %d to be in its output, or else in both inputs", loop)
 		}
 	}

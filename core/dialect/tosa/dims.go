@@ -92,7 +92,7 @@ func verifyAxis(op *ir.Op, t *ir.Type) error {
 // verifyZeroPoint checks the zero point of a tensor.
 func verifyZeroPoint(op *ir.Op, tensor *ir.Value, name string) error {
 	point := op.Input(name)
-	if value, _ := ZeroPoint(point, false); value != 0 && !(point.Type().Elem().IsInt() && point.Type().Elem().Width() == 8) {
+	if value, _ := ZeroPoint(point, false); value != 0 && (!point.Type().Elem().IsInt() || point.Type().Elem().Width() != 8) {
 		return op.Errorf("needs '%s' to be 0, since only 8-bit integers have a zero point", name)
 	}
 	return verifySameElem(op, tensor, point)
