@@ -176,6 +176,9 @@ func (op *Op) takeOrder() bool {
 	if op.next != nil {
 		high = op.next.order
 	}
+	if op.prev == nil && op.next != nil && high > math.MinInt32+1 {
+		low = high - 2 // counting down leaves room for any number of ops at the front
+	}
 	op.order = low + 1
 	return op.order < high
 }
