@@ -81,7 +81,7 @@ func propagateCondition(rw *rewrite.Rewriter, op *ir.Op) bool {
 		return false
 	}
 	var constants [2]*ir.Value
-	for use := range condition.Uses() {
+	for _, use := range usesNear(op, condition) {
 		for i, region := range op.Regions() {
 			if region.Contains(use.Op().Block()) {
 				if constants[i] == nil {
@@ -92,6 +92,30 @@ func propagateCondition(rw *rewrite.Rewriter, op *ir.Op) bool {
 		}
 	}
 	return constants != [2]*ir.Value{}
+}
+
+// usesNear returns some uses of v, newest first, that include all those within op.
+// If v has many it searches op instead, since each of many ops may ask.
+func usesNear(op *ir.Op, v *ir.Value) (uses []*ir.Use) {
+	const many = 32
+	for use := range v.Uses() {
+		if uses = append(uses, use); len(uses) > many {
+			break
+		}
+	}
+	if len(uses) <= many {
+		return uses
+	}
+	uses = uses[:0]
+	for inner := range op.PreOrder() {
+		for i, operand := range inner.Operands() {
+			if operand == v {
+				uses = append(uses, inner.Use(i))
+			}
+		}
+	}
+	slices.Reverse(uses)
+	return uses
 }
 
 // ifToSelect turns each result that the arms only pass on into a select.
