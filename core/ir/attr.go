@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"mlirplay/core/affine"
+	"mlirplay/core/diag"
 	"mlirplay/core/num"
 )
 
@@ -243,6 +244,9 @@ func (a *Attr) Elems() []*Attr {
 	return a.elems
 }
 
+// maxListed bounds a splat that is used as a list, such as a shape.
+const maxListed = 1 << 24
+
 // Ints returns the integers in a dense array, an array of integer
 // attributes or dense integer elements, or a layout's strides.
 func (a *Attr) Ints() []int64 {
@@ -252,6 +256,9 @@ func (a *Attr) Ints() []int64 {
 	case ArrayAttr:
 		return Each(a.elems, (*Attr).Int64)
 	case DenseAttr:
+		if a.IsSplat() && a.typ.NumElements() > maxListed {
+			panic(diag.New(diag.Limit, 0, "a splat of type %v is over the limit of %d elements for a list of numbers", a.typ, maxListed))
+		}
 		ints := make([]int64, a.typ.NumElements())
 		for i := range ints {
 			ints[i] = a.At(i).Int64()

@@ -15,13 +15,19 @@ import (
 // trialLimits keep a run on made-up values short, since nobody asked for it.
 var trialLimits = interp.Limits{Steps: 2_000_000, Memory: 16 << 20}
 
+// entryLimits end an endless loop within seconds. The command run allows more.
+var entryLimits = interp.Limits{Steps: 1_000_000_000}
+
+// mostSpelt is the longest splat that is written out element by element.
+const mostSpelt = 1 << 16
+
 // Interpreter runs programs in the reference interpreter.
 type Interpreter struct{}
 
 // Run implements triage.Runner.
 func (Interpreter) Run(module *ir.Op, call triage.Call, output io.Writer) (err error) {
 	defer diag.Catch(&err)
-	options := interp.Options{Entry: call.Function, Signature: call.Signature, Result: "void", Output: output}
+	options := interp.Options{Entry: call.Function, Signature: call.Signature, Result: "void", Output: output, Limits: entryLimits}
 	if call.Seed != 0 {
 		options.Seed, options.MakeUpArgs, options.Limits = call.Seed, true, trialLimits
 	}
@@ -58,6 +64,8 @@ func appendNumbers(text []byte, literal *ir.Attr) []byte {
 		return append(text, strings.ToLower(strconv.FormatFloat(literal.Float().Float64(), 'e', 6, 64))...)
 	case literal.Kind() == ir.IntegerAttr:
 		return literal.Int().AppendText(text, literal.Type().Sign() != ir.Unsigned && literal.Type() != ir.I1)
+	case literal.IsSplat() && literal.Type().NumElements() > mostSpelt:
+		return appendNumbers(append(text, "all "...), literal.At(0))
 	case literal.IsElements():
 		parts = make([]*ir.Attr, literal.Type().NumElements())
 		for i := range parts {
