@@ -173,8 +173,7 @@ func (c *Command) readOpt(args []string, typed bool) {
 			if c.input == "" && len(c.Opts) == 0 {
 				c.input = arg
 			}
-		case last >= 0 && strings.HasSuffix(flags[last], args[i-1]) && strings.Contains(flags[last], "=") && strings.ContainsAny(arg, "=-"):
-			// A stack trace shows arguments without their quotes.
+		case last >= 0 && continuesOptions(flags[last], args[i-1], arg):
 			c.repaired("joined options that had lost their quotes", flags[last]+" "+arg, quote(flags[last]+" "+arg))
 			flags[last] += " " + arg
 		case typed:
@@ -184,6 +183,13 @@ func (c *Command) readOpt(args []string, typed bool) {
 		}
 	}
 	c.Opts = append(c.Opts, flags)
+}
+
+// continuesOptions reports whether arg is one more option of the flag that ends
+// just before it. A stack trace shows arguments without their quotes.
+func continuesOptions(flag, previous, arg string) bool {
+	const longest = 1024
+	return len(flag) < longest && strings.HasSuffix(flag, previous) && strings.Contains(flag, "=") && strings.ContainsAny(arg, "=-")
 }
 
 func (c *Command) readRunner(args []string) {
