@@ -4,8 +4,10 @@ package all
 import (
 	"mlirplay/passes"
 	"mlirplay/passes/bufferize"
+	"mlirplay/passes/bufferopt"
 	"mlirplay/passes/cleanup"
 	"mlirplay/passes/gputarget"
+	"mlirplay/passes/inline"
 	"mlirplay/passes/licm"
 	"mlirplay/passes/linalgloops"
 	"mlirplay/passes/loweraffine"
@@ -20,8 +22,14 @@ import (
 
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
+	&bufferize.EliminateEmpty,
 	&bufferize.EmptyToAlloc,
 	&bufferize.OneShot,
+	&bufferopt.DropEquivalent,
+	&bufferopt.Hoist,
+	&bufferopt.HoistLoops,
+	&bufferopt.OutParams,
+	&bufferopt.ToStack,
 	&cleanup.CSE,
 	&cleanup.Canonicalize,
 	&cleanup.ReconcileCasts,
@@ -30,6 +38,7 @@ var Passes = passes.Registry{
 	&cleanup.SymbolPrivatize,
 	&gputarget.AttachNVVM,
 	&gputarget.ToBinary,
+	&inline.Pass,
 	&licm.Pass,
 	&linalgloops.Affine,
 	&linalgloops.Loops,

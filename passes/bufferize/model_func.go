@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mlirplay/core/dialect/bufferization"
+	funcs "mlirplay/core/dialect/function"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 )
@@ -43,15 +44,6 @@ func (s *state) callee(call *ir.Op) *ir.Op { return s.symbols.Resolve(call, call
 
 func argAttr(function *ir.Op, i int, name string) *ir.Attr {
 	return iface.DictAt(function.Attr(iface.ArgAttrs), i).Get(name)
-}
-
-func returns(function *ir.Op) (ops []*ir.Op) {
-	for block := range function.Region(0).Blocks() {
-		if block.Last().Is("func.return") {
-			ops = append(ops, block.Last())
-		}
-	}
-	return ops
 }
 
 // calleesFirst orders the module's functions so that each comes after those it
@@ -105,7 +97,7 @@ func (s *state) summaryOf(use *ir.Use) *summary {
 }
 
 func (s *state) summarize(function *ir.Op) {
-	sum, exits := worstCase(function), returns(function)
+	sum, exits := worstCase(function), funcs.Returns(function)
 	for i := range sum.reads {
 		if access := argAttr(function, i, "bufferization.access").Text(); access != "" {
 			sum.reads[i], sum.writes[i] = access == "read" || access == "read-write", access == "write" || access == "read-write"
@@ -147,7 +139,7 @@ func (s *state) annotateFunctions() {
 			}
 		}
 		s.SetAttr(function, iface.ArgAttrs, iface.DictArray(dicts))
-		for _, exit := range returns(function) {
+		for _, exit := range funcs.Returns(function) {
 			if slices.ContainsFunc(sum.equivalent, func(arg int) bool { return arg >= 0 }) {
 				s.SetAttr(exit, "__equivalent_func_args__", ir.ArrayOf(sum.equivalent, func(arg int) *ir.Attr { return ir.Integer(ir.I64, int64(arg)) }))
 			}
@@ -188,7 +180,7 @@ func rewriteFunction(s *state, op *ir.Op) {
 	for i := range results {
 		results[i] = s.resultType(op, i)
 	}
-	for _, exit := range returns(op) {
+	for _, exit := range funcs.Returns(op) {
 		s.At(exit)
 		for _, use := range tensorUses(exit) {
 			s.SetOperand(exit, use.Index(), s.Value("bufferization.to_buffer", results[use.Index()], use.Value()))
@@ -211,7 +203,7 @@ func rewriteCall(s *state, op *ir.Op) {
 
 // tightenResults returns buffers with the layout that they are known to have.
 func (s *state) tightenResults(function *ir.Op) {
-	exits := returns(function)
+	exits := funcs.Returns(function)
 	if len(exits) == 0 || slices.Contains(s.recursive, function) {
 		return
 	}

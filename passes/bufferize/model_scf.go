@@ -111,38 +111,32 @@ func (s *state) passesOn(block *ir.Block, i int) bool {
 	return i < len(args) && i < len(yielded) && s.equivalence.together(args[i], yielded[i])
 }
 
-// eachStrayYield visits the tensors that a loop yields and was not given.
-func (s *state) eachStrayYield(loop *ir.Op, visit func(use *ir.Use)) {
+// checkYields refuses a loop that yields other tensors than it was given.
+func checkYields(s *state, loop *ir.Op) {
 	for _, region := range loop.Regions() {
 		yield := region.Entry().Last()
 		_, first := receivers(yield)
 		for _, use := range tensorUses(yield) {
-			if s.guessing || !s.passesOn(region.Entry(), use.Index()-first) {
-				visit(use)
+			if !s.allocsFromLoops && !s.passesOn(region.Entry(), use.Index()-first) {
+				panic(yield.Errorf("yields another buffer as operand #%d than the loop was given; 'allow-return-allocs-from-loops' permits that", use.Index()))
 			}
 		}
 	}
 }
 
-func checkYields(s *state, loop *ir.Op) {
-	s.eachStrayYield(loop, func(use *ir.Use) {
-		if !s.allocsFromLoops {
-			panic(use.Op().Errorf("yields another buffer as operand #%d than the loop was given; 'allow-return-allocs-from-loops' permits that", use.Index()))
-		}
-	})
-}
-
 // copyYields makes sure that a loop's result shares a buffer with nothing but its own init.
 func copyYields(s *state, loop *ir.Op) {
-	s.eachStrayYield(loop, func(use *ir.Use) {
+	exit := loop.Body().Last()
+	s.At(exit)
+	for _, use := range tensorUses(exit) {
 		isOutside := func(v *ir.Value) bool {
 			return !loop.Contains(owner(v)) || v.IsArg() && owner(v) == loop && v.Index()-1 != use.Index()
 		}
-		if use.Op().Is("scf.condition") || !s.guessing && slices.ContainsFunc(s.aliasing.members(use.Value()), isOutside) {
-			s.At(use.Op())
-			s.SetOperand(use.Op(), use.Index(), s.freshTensor(use.Value(), true))
+		if loop.Is("scf.while") && !s.staysPut(loop, use.Index()-1) ||
+			loop.Is("scf.for") && !s.staysPut(loop, use.Index()) && slices.ContainsFunc(s.aliasing.members(use.Value()), isOutside) {
+			s.SetOperand(exit, use.Index(), s.freshTensor(use.Value(), true))
 		}
-	})
+	}
 }
 
 // carriedType is the type of the init's buffer, if the loop yields that again.

@@ -44,7 +44,7 @@ func tensorModel(name string) *model {
 		m := updates(1, rewriteInsertSlice)
 		m.reads = keepsRest
 		if name == "tensor.parallel_insert_slice" {
-			m.inPlace = operand(1)
+			m.reads, m.inPlace = operand(0), operand(1)
 		}
 		return m
 	case "tensor.empty":

@@ -63,10 +63,7 @@ func (o *options) Run(rw *rewrite.Rewriter, module *ir.Op) (err error) {
 		return module.Errorf("needs 'bufferize-function-boundaries' for 'no-analysis-func-filter'")
 	}
 	s := newState(o, rw, module)
-	units := ir.List(module)
-	if o.functionBoundaries {
-		units = s.calleesFirst()
-	}
+	units := s.units()
 	for _, unit := range units {
 		if !s.skipsAnalysis(unit) {
 			s.analyze(unit)
@@ -86,6 +83,14 @@ func (o *options) Run(rw *rewrite.Rewriter, module *ir.Op) (err error) {
 		s.finishModule()
 	}
 	return nil
+}
+
+// units returns the ops that are analysed and rewritten one at a time.
+func (s *state) units() []*ir.Op {
+	if s.functionBoundaries {
+		return s.calleesFirst()
+	}
+	return ir.List(s.module)
 }
 
 func (o *options) skipsAnalysis(unit *ir.Op) bool {

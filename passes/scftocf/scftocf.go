@@ -120,12 +120,8 @@ func lowerIndexSwitch(rw *rewrite.Rewriter, op *ir.Op) bool {
 	target := func(region *ir.Region) cf.Target { return cf.Target{Block: inline(rw, region, rest)} }
 	targets, fallback := ir.Each(op.Regions()[1:], target), target(op.Region(0))
 
-	// MLIR always switches on i32, which confuses cases that do not fit.
-	cases, t := op.Attr("cases").Ints(), ir.I32
-	if slices.ContainsFunc(cases, func(c int64) bool { return c != int64(int32(c)) }) {
-		t = ir.I64
-	}
-	values := ir.Each(cases, func(c int64) *ir.Attr { return ir.Integer(t, c) })
-	cf.Switch(&rw.Builder, rw.Value("arith.index_cast", t, op.Operand(0)), fallback, values, targets)
+	// MLIR switches on i32, which takes 2^32 + 1 for case 1.
+	values := ir.Each(op.Attr("cases").Ints(), func(c int64) *ir.Attr { return ir.Integer(ir.I64, c) })
+	cf.Switch(&rw.Builder, rw.Value("arith.index_cast", ir.I64, op.Operand(0)), fallback, values, targets)
 	return rw.Replace(op, receiveResults(rest, op)...)
 }

@@ -22,6 +22,7 @@ func Define(d *ir.Dialect) {
 	ir.VerifyHook.Set(verifyMaterialize, d.Op("materialize_in_destination"))
 	ir.VerifyHook.Set(verifyBridge, d.Ops("to_tensor to_buffer")...)
 	ir.EffectsHook.Set(materializeEffects, d.Op("materialize_in_destination"))
+	defineCanonical(d)
 	ir.DiscardableHook.Set(verifyOpAttr, d)
 	iface.ParamAttrHook.Set(verifyArgAttr, d)
 	iface.DestinationHook.Set("dest", d.Op("materialize_in_destination"))

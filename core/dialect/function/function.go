@@ -37,6 +37,16 @@ func Declare(b *ir.Builder, name string, t *ir.Type) *ir.Op {
 		ir.With(ir.SymVisibility, ir.String("private")), ir.With(iface.FunctionType, ir.OfType(t)))
 }
 
+// Returns lists the ops by which a function returns.
+func Returns(function *ir.Op) (ops []*ir.Op) {
+	for block := range function.Region(0).Blocks() {
+		if block.Last().Is("func.return") {
+			ops = append(ops, block.Last())
+		}
+	}
+	return ops
+}
+
 func resolve(op *ir.Op, symbols *ir.Symbols, ref *ir.Attr) (*ir.Op, error) {
 	function := symbols.Resolve(op, ref)
 	if !function.Is("func.func") {

@@ -1,0 +1,97 @@
+package bufferization
+
+import (
+	"mlirplay/core/dialect/arith"
+	"mlirplay/core/dialect/memref"
+	"mlirplay/core/dialect/tensor"
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
+)
+
+func defineCanonical(d *ir.Dialect) {
+	rewrite.FoldHook.Set(foldToTensor, d.Op("to_tensor"))
+	rewrite.FoldHook.Set(foldToBuffer, d.Op("to_buffer"))
+	rewrite.MaterializeHook.Set(arith.Materialize, d)
+	rewrite.AddCanonical(d,
+		rewrite.On("bufferization.to_buffer", "BufferOfTensorOfBuffer", func(rw *rewrite.Rewriter, op *ir.Op) bool { return FoldRoundTrip(rw, op) }),
+		rewrite.On("bufferization.to_buffer", "BufferOfCast", bufferOfCast),
+		rewrite.On("bufferization.alloc_tensor", "AllocWithStaticSizes", allocWithStaticSizes),
+		rewrite.On("tensor.dim", "DimOfBridge", readThrough("bufferization.to_tensor", "memref.dim")),
+		rewrite.On("memref.dim", "DimOfBridge", readThrough("bufferization.to_buffer", "tensor.dim")),
+		rewrite.On("memref.load", "LoadOfTensor", readThrough("bufferization.to_buffer", "tensor.extract")),
+		rewrite.On("tensor.dim", "DimOfAlloc", dimOfAlloc),
+	)
+}
+
+// foldToTensor undoes a to_buffer, if nothing can have written in between.
+func foldToTensor(op *ir.Op) rewrite.Folded {
+	if bridge := op.Operand(0).From("bufferization.to_buffer"); bridge != nil && bridge.Next() == op && bridge.Operand(0).Type() == op.Type() {
+		return rewrite.To(bridge.Operand(0))
+	}
+	return rewrite.NoFold
+}
+
+func foldToBuffer(op *ir.Op) rewrite.Folded {
+	if bridge := op.Operand(0).From("bufferization.to_tensor"); bridge != nil && bridge.Operand(0).Type() == op.Type() {
+		return rewrite.To(bridge.Operand(0))
+	}
+	return rewrite.NoFold
+}
+
+func bufferOfCast(rw *rewrite.Rewriter, op *ir.Op) bool {
+	cast := op.Operand(0).From("tensor.cast")
+	if cast == nil || !cast.Operand(0).Type().IsRanked() || !op.Type().IsRanked() {
+		return false
+	}
+	t := op.Type().WithShape(cast.Operand(0).Type().Shape())
+	return memref.CanCast(t, op.Type()) && rw.ReplaceNew(op, "memref.cast", ir.List(rw.ValueWith(op.Name(), t, cast.Operands(), op.Attrs()...)))
+}
+
+// readThrough reads from the other side of a bridge. Only sizes may be read
+// from a tensor whose buffer something writes to.
+func readThrough(bridgeName, reader string) func(*rewrite.Rewriter, *ir.Op) bool {
+	return func(rw *rewrite.Rewriter, op *ir.Op) bool {
+		bridge := op.Operand(0).From(bridgeName)
+		if bridge == nil {
+			return false
+		}
+		for use := range bridge.Result().Uses() {
+			if user := use.Op(); op.Is("memref.load") && bridge.Attr("read_only") == nil && !user.Is("memref.load") && !user.Is("memref.dim") {
+				return false
+			}
+		}
+		return rw.ReplaceNew(op, reader, append(ir.List(bridge.Operand(0)), op.Operands()[1:]...))
+	}
+}
+
+func allocWithStaticSizes(rw *rewrite.Rewriter, op *ir.Op) bool {
+	if op.Input("copy") != nil {
+		return false
+	}
+	sizes := iface.Merge(op.Type().Shape(), op.Group("dynamic_sizes"))
+	for i, size := range sizes {
+		if known, ok := size.Constant(); ok && known >= 0 {
+			sizes[i] = iface.Static(known)
+		}
+	}
+	shape, dynamic := iface.Split(sizes)
+	if len(dynamic) == op.Type().NumDynamic() {
+		return false
+	}
+	fresh := AllocTensor(&rw.Builder, op.Type().WithShape(shape), dynamic, nil)
+	fresh.Op().SetAttr("memory_space", op.Attr("memory_space"))
+	return rw.Replace(op, tensor.Cast(&rw.Builder, op.Type(), fresh))
+}
+
+func dimOfAlloc(rw *rewrite.Rewriter, op *ir.Op) bool {
+	alloc := op.Operand(0).From("bufferization.alloc_tensor")
+	if alloc == nil || !iface.DimIsSafe(op) {
+		return false
+	}
+	if copied := alloc.Input("copy"); copied != nil {
+		return rw.SetOperand(op, 0, copied)
+	}
+	dim, _ := op.Operand(1).ConstantInt()
+	return rw.Replace(op, arith.IndexValue(&rw.Builder, iface.Merge(alloc.Type().Shape(), alloc.Group("dynamic_sizes"))[dim]))
+}
