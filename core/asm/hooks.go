@@ -70,3 +70,9 @@ func Syntax(parse func(*Parser, *ir.State), write func(*Printer, *ir.Op), defs .
 	ParseHook.Set(parse, defs...)
 	PrintHook.Set(write, defs...)
 }
+
+// DataSyntax sets ParseDataHook and PrintDataHook.
+func DataSyntax(parse func(*Parser) []*ir.Attr, write func(*Printer, []*ir.Attr), defs ...ir.Hooked) {
+	ParseDataHook.Set(parse, defs...)
+	PrintDataHook.Set(write, defs...)
+}

@@ -27,6 +27,11 @@ func (p *Parser) AffineExpr(operands *AffineOperands) *affine.Expr {
 	return (&affineParser{Parser: p, operands: operands}).expr()
 }
 
+// AffineExprOver reads an expression over names that the caller has declared.
+func (p *Parser) AffineExprOver(inputs map[string]*affine.Expr) *affine.Expr {
+	return (&affineParser{Parser: p, inputs: inputs}).expr()
+}
+
 // AffineMapIn reads a list of expressions over values, in brackets. It returns
 // their map, and its operands: the dimensions, then the symbols.
 func (p *Parser) AffineMapIn(opening, closing string) (*affine.Map, []Operand) {

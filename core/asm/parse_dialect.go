@@ -90,6 +90,9 @@ func (p *Parser) opaqueBody(s symbol, hint string) string {
 func (p *Parser) mnemonic(d *ir.Dialect, what string, lookUp func(string) *ir.DataDef, names iter.Seq[string]) *ir.DataDef {
 	pos, name := p.Pos(), d.Name+"."+p.Keyword()
 	def := lookUp(name)
+	if def == nil && isUnpublished(name) {
+		panic(diag.New(diag.Unsupported, pos, "the %s '%s' belongs to MLIR's own tests, which are not supported", what, name))
+	}
 	if def == nil {
 		p.FailAt(pos, "dialect '%s' has no %s '%s'%s", d.Name, what, name, diag.DidYouMean(name, names))
 	}

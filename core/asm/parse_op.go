@@ -94,7 +94,9 @@ func (p *Parser) pushState(named int) *ir.State {
 func (p *Parser) popState() *ir.Op {
 	p.openOps--
 	s := &p.states[p.openOps].State
-	if len(s.Segments) == 0 {
+	if len(s.Segments) == 0 && len(s.Operands) == 0 && s.Def.Traits&ir.SizedOperands != 0 {
+		s.Segments = make([]int64, len(s.Def.Operands))
+	} else if len(s.Segments) == 0 {
 		s.Segments = nil
 	}
 	return ir.NewOp(s)

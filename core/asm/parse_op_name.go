@@ -29,8 +29,11 @@ func (p *Parser) lookUpOp(name opName) *ir.OpDef {
 	return def
 }
 
-// testDialect is the one dialect in mlir-opt whose definitions are not published.
-const testDialect = "test"
+// isUnpublished reports whether a name belongs to MLIR's own tests, which
+// mlir-opt has but whose definitions are not published.
+func isUnpublished(name string) bool {
+	return ir.DialectOf(name) == "test" || ir.DialectOf(name) == "transform" && strings.Contains(name, "transform.test")
+}
 
 func (p *Parser) customDef(name string) *ir.OpDef {
 	full := name
@@ -39,6 +42,9 @@ func (p *Parser) customDef(name string) *ir.OpDef {
 	}
 	if def := ir.LookupOp(full); def != nil {
 		return def
+	}
+	if isUnpublished(full) {
+		panic(needsGenericForm(p.Pos(), "'%s' is one of MLIR's test ops, whose custom syntax is not known", full))
 	}
 	if full != name {
 		p.Failf("expected an op, but found '%s'%s", name, suggestPrefix(name))
@@ -49,7 +55,7 @@ func (p *Parser) customDef(name string) *ir.OpDef {
 			p.Failf("there is no dialect '%s'%s", ir.DialectOf(name), hint)
 		}
 		err := needsGenericForm(p.Pos(), "'%s' is in custom syntax, and its dialect is not known", name)
-		if p.options.OnlyUpstream && ir.DialectOf(name) != testDialect {
+		if p.options.OnlyUpstream {
 			err.Kind = diag.Invalid
 		}
 		panic(err)
@@ -90,7 +96,7 @@ func (p *Parser) genericDef(name string) *ir.OpDef {
 	if def := ir.LookupOp(name); def != nil {
 		return def
 	}
-	if dialect := ir.LookupDialect(ir.DialectOf(name)); dialect == nil {
+	if dialect := ir.LookupDialect(ir.DialectOf(name)); dialect == nil || isUnpublished(name) {
 		p.checkUnregistered(p.Pos(), name, suggestDialect(name, ir.LookupOp))
 	} else if !dialect.OpenOps {
 		panic(p.noSuchOp(dialect, name))
@@ -103,8 +109,8 @@ func (p *Parser) checkUnregistered(pos diag.Pos, name, hint string) {
 		return
 	}
 	err := diag.Errorf(pos, "there is no dialect '%s'%s", ir.DialectOf(name), hint)
-	if ir.DialectOf(name) == testDialect {
-		err = diag.New(diag.Unsupported, pos, "MLIR's dialect '%s' is not supported", testDialect)
+	if isUnpublished(name) {
+		err = diag.New(diag.Unsupported, pos, "'%s' belongs to MLIR's own tests, which are not supported", name)
 	}
 	panic(err.Notef(0, "--allow-unregistered-dialect keeps what belongs to unknown dialects"))
 }

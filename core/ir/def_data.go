@@ -12,8 +12,8 @@ type DataDef struct {
 	Params  []ParamDef
 	// Tags names the definition's C++ class, traits and interfaces.
 	Tags []string
-	// Shaped is set for a type whose first parameters are an element type and a
-	// shape, which Elem and Shape then give. Dense elements can have such a type.
+	// Shaped is set for a type with the parameters elementType and shape,
+	// which Elem and Shape then give. Dense elements can have such a type.
 	Shaped bool
 	hash   uint64
 }
@@ -74,10 +74,17 @@ func (d *DataDef) Arrange(params ...Named) []*Attr {
 
 // Type returns the type with these parameters. It does not verify them.
 func (d *DataDef) Type(params ...*Attr) *Type {
-	if d.Shaped {
-		return internType(typeScalars{kind: DialectType, def: d, elem: params[0].Type()}, params[1].Ints(), nil, d.complete(params))
+	params = d.complete(params)
+	scalars := typeScalars{kind: DialectType, def: d}
+	var shape []int64
+	for i := range d.Params {
+		if name := d.Params[i].Name; d.Shaped && name == "elementType" {
+			scalars.elem = params[i].Type()
+		} else if d.Shaped && name == "shape" {
+			shape = params[i].Ints()
+		}
 	}
-	return internType(typeScalars{kind: DialectType, def: d}, nil, nil, d.complete(params))
+	return internType(scalars, shape, nil, params)
 }
 
 // Attr returns the attribute with these parameters. It does not verify them.

@@ -36,7 +36,7 @@ func isType(t *ir.Type, class string) bool {
 	case "", "type", typeClasses[t.Kind()]:
 		return true
 	case "shaped":
-		return t.HasElements() || hasTag(t.Def(), "ShapedType")
+		return t.HasElements()
 	case "tensor":
 		return t.IsTensor()
 	case "memref":

@@ -11,6 +11,7 @@ func decodeData(def *ir.DataDef, row *term) {
 	s := &spec{row: row, dialect: def.Dialect}
 	specHook.Set(s, def)
 	def.Tags = row.find("tags").words()
+	def.Shaped = hasTag(def, "ShapedType")
 	for clause := range row.each("param") {
 		f := s.add(clause, attrRole)
 		f.fallback = decodeDefault(clause, i64)
@@ -33,7 +34,7 @@ func decodeData(def *ir.DataDef, row *term) {
 	switch {
 	case asm.ParseDataHook.For(def) != nil:
 	case row.find("format") != nil:
-		if f := s.compile(); len(s.lacks) == 0 {
+		if f := s.compile(row.value("format").text()); len(s.lacks) == 0 {
 			formatHook.Set(f, def)
 			asm.ParseDataHook.Set(f.parseData, def)
 			asm.PrintDataHook.Set(f.printData, def)

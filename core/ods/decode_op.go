@@ -128,9 +128,9 @@ func (s *spec) installSyntax(def *ir.OpDef) {
 	}
 	switch {
 	case asm.ParseHook.For(def) != nil:
-	case s.row.find("format") == nil && s.row.has("custom"):
+	case s.row.has("custom") && FormatHook.For(def) == "":
 		s.lacks = append(s.lacks, "custom syntax")
-	case s.row.find("format") != nil:
+	case s.row.has("custom") || s.row.find("format") != nil:
 		if f := s.compileOp(def); len(s.lacks) == 0 {
 			asm.ParseHook.Set(f.parseOp, def)
 			asm.PrintHook.Set(f.printOp, def)

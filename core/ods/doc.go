@@ -15,7 +15,7 @@
 // Whatever a dialect's Define function sets takes the place of the table's:
 //
 //   - asm.ParseHook and asm.PrintHook, or their data forms, where the table
-//     says `custom`;
+//     says `custom`, or else a FormatHook;
 //   - AddDirective for each custom<Name>(...) in a format, and for each
 //     parameter with a syntax of its own, as "mnemonic:parameter";
 //   - InferHook where a format leaves result types out, and no constraint gives them;

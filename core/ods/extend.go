@@ -1,6 +1,8 @@
 package ods
 
 import (
+	"strings"
+
 	"mlirplay/core/asm"
 	"mlirplay/core/ir"
 )
@@ -44,9 +46,48 @@ type Slot struct {
 	Regions    []*ir.Region
 	Successors []*ir.Block
 
+	prop        *ir.PropDef
 	operandRoom [2]asm.Operand
 	typeRoom    [2]*ir.Type
 }
+
+// ParseCase reads a case of the enumeration that one of an op's attributes holds.
+func (s *Slot) ParseCase(p *asm.Parser) { s.Attr = s.prop.Wrap(ParseEnum(p, s.prop.Enum)) }
+
+// ParseTyped appends `%operand : type`.
+func (s *Slot) ParseTyped(p *asm.Parser) {
+	s.Operands = append(s.Operands, p.Operand())
+	p.Expect(":")
+	s.Types = append(s.Types, p.Type())
+}
+
+// ParseTypedList reads `%a, %b : t, u`.
+func (s *Slot) ParseTypedList(p *asm.Parser) {
+	s.Operands = p.Operands()
+	p.Expect(":")
+	s.Types = p.Types()
+}
+
+// PrintEach calls item for the index of each value, with commas between them.
+func (s *Slot) PrintEach(p *asm.Printer, item func(int)) {
+	for i := range s.Values {
+		if i > 0 {
+			p.Text(", ")
+		}
+		item(i)
+	}
+}
+
+// Item returns element i of the array in Attr, or nil if there is none.
+func (s *Slot) Item(i int) *ir.Attr {
+	if i < len(s.Attr.Elems()) {
+		return s.Attr.Elems()[i]
+	}
+	return nil
+}
+
+// FormatHook gives a declarative format to an op whose syntax MLIR writes by hand.
+var FormatHook = ir.NewHook[string]()
 
 type extensions struct {
 	directives map[string]*Directive
@@ -63,6 +104,13 @@ func AddDirective(d *ir.Dialect, name string, directive Directive) {
 		e.directives = map[string]*Directive{}
 	}
 	e.directives[name] = &directive
+}
+
+// AddSyntax is AddDirective for each name in a list separated by spaces.
+func AddSyntax(d *ir.Dialect, names string, parse func(*asm.Parser, []*Slot), write func(*asm.Printer, *ir.Op, []*Slot)) {
+	for name := range strings.FieldsSeq(names) {
+		AddDirective(d, name, Directive{parse, write})
+	}
 }
 
 func findDirective(d *ir.Dialect, name string) *Directive {

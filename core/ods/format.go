@@ -73,10 +73,10 @@ type formatReader struct {
 	inRef  bool
 }
 
-func (s *spec) compile() *format {
+func (s *spec) compile(text string) *format {
 	f := &format{spec: s, slots: len(s.fields)}
 	f.shown, f.typed = make([]bool, f.slots+len(f.wholes)), make([]bool, f.slots+len(f.wholes))
-	r := &formatReader{format: f, rest: s.row.value("format").text()}
+	r := &formatReader{format: f, rest: text}
 	f.elements = r.sequence()
 	(&spacing{wanted: true, inData: s.row.word == "data"}).sequence(f.elements)
 	return f

@@ -190,7 +190,9 @@ func (r *reader) custom(e *element) {
 	for i, child := range e.children {
 		if child.field != nil {
 			args[i] = &r.slots[child.field.slot]
-			args[i].Name = child.field.name
+			if args[i].Name = child.field.name; r.state != nil && child.field.role == attrRole {
+				args[i].prop = &r.state.Def.Props[child.field.index]
+			}
 		} else if args[i] = (&Slot{}); child.kind == constantElement {
 			args[i].Attr = ir.String(child.text)
 		}

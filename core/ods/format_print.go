@@ -175,6 +175,8 @@ func (f *format) implies(attr *field) bool {
 
 func (w writer) dictionary(e *element) {
 	switch attrs := w.unshown(e); {
+	case len(attrs) == 0 && e.kind == propDictElement:
+		w.p.Text(" ")
 	case len(attrs) == 0:
 	case e.kind == propDictElement:
 		w.p.Text(" <")

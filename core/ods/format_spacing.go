@@ -23,6 +23,9 @@ func (s *spacing) element(e *element) {
 		s.wanted = !isOneOf(e.text, "<({[")
 		s.afterPunctuation = !isWordStart(e.text[0])
 	case spaceElement:
+		if e.text == "\n" && !s.inData {
+			return
+		}
 		s.wanted, s.afterPunctuation = false, e.text != " " || s.inData && s.afterPunctuation
 	case attrDictElement, propDictElement:
 		s.afterPunctuation = false

@@ -1,6 +1,7 @@
 package ods
 
 import (
+	"cmp"
 	"slices"
 
 	"mlirplay/core/diag"
@@ -10,7 +11,7 @@ import (
 // compileOp compiles an op's format, and plans where the types that it leaves
 // out will come from.
 func (s *spec) compileOp(def *ir.OpDef) *format {
-	f := s.compile()
+	f := s.compile(cmp.Or(FormatHook.For(def), s.row.value("format").text()))
 	var open []*field
 	for _, part := range s.fields {
 		all := f.wholes[part.role]
@@ -44,7 +45,7 @@ func (s *spec) compileOp(def *ir.OpDef) *format {
 func (s *spec) allLinks(def *ir.OpDef) (links []link) {
 	values := slices.Concat(s.roles[operandRole], s.roles[resultRole])
 	for _, part := range values {
-		if part.build != nil && unsupplied(part.build, nil) == nil && (part.role == operandRole || part.arity == ir.One) {
+		if part.build != nil && !lacksParams(part.build) && unsupplied(part.build, nil) == nil && (part.role == operandRole || part.arity == ir.One) {
 			links = append(links, link{to: part, transform: part.build})
 		}
 	}
@@ -66,6 +67,15 @@ func (s *spec) allLinks(def *ir.OpDef) (links []link) {
 		}
 	}
 	return links
+}
+
+// lacksParams reports whether build makes a dialect's type without the parameters that it needs.
+func lacksParams(build *term) bool {
+	if build.word != "make" || len(build.args) > 1 {
+		return false
+	}
+	def := ir.LookupType(build.args[0].word[1:])
+	return def != nil && len(def.Params) > 0 && def.Params[0].Default == nil
 }
 
 // deriveTypes runs the format's steps.

@@ -33,10 +33,14 @@ func parseContract(p *asm.Parser, s *ir.State) {
 	}))
 	operands := p.Operands()
 	p.AttrDict(s)
-	lhs, rhs := twoTypes(p, s)
+	p.Expect(":")
+	types := p.Types()
+	if len(types) < 2 {
+		p.Expected("the type of the second factor")
+	}
 	p.Expect("into")
 	s.Types = ir.List(p.Type())
-	s.Operands = p.ResolveAll(operands, ir.List(lhs, rhs, s.Types[0]))
+	s.Operands = p.ResolveAll(operands, ir.List(types[0], types[1], s.Types[0]))
 }
 
 func printContract(p *asm.Printer, op *ir.Op) {

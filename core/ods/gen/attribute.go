@@ -102,6 +102,8 @@ func (s *scope) attributeDefault(attr, base, enum record) string {
 		return quote(word + "<>")
 	case word == "boolean" || quoted.MatchString(code):
 		return quote(code)
+	case strings.Contains(code, "MaterializeInDestinationOp::getOperationName"):
+		return quote(`"bufferization.materialize_in_destination"`)
 	case word == "integer-literal":
 		return quote(append(numbers, "0")[0] + " : " + s.valueType(base))
 	case word == "integer-elements":

@@ -41,7 +41,7 @@ func (g *generator) addOp(op record) {
 	for _, trait := range op.traits("traits") {
 		w.addTrait(trait)
 	}
-	if m := defaultDialect.FindStringSubmatch(op.text("extraClassDeclaration")); m != nil {
+	if m := defaultDialect.FindStringSubmatch(op.text("extraClassDeclaration")); m != nil && slices.Contains(w.tags, "OpAsmOpInterface") {
 		w.add(list("default-dialect", m[1]))
 	}
 	slices.Sort(w.tags)
