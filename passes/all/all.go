@@ -15,8 +15,10 @@ import (
 	"mlirplay/passes/memslot"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/stridedmeta"
+	"mlirplay/passes/tolinalg"
 	"mlirplay/passes/tollvm"
 	"mlirplay/passes/tosalower"
+	"mlirplay/passes/tosaopt"
 	"mlirplay/passes/tospirv"
 )
 
@@ -50,6 +52,9 @@ var Passes = passes.Registry{
 	&memslot.SROA,
 	&scftocf.Pass,
 	&stridedmeta.Pass,
+	&tolinalg.Elementwise,
+	&tolinalg.Generalize,
+	&tolinalg.Tensor,
 	&tollvm.All,
 	&tollvm.Arith,
 	&tollvm.CF,
@@ -65,5 +70,10 @@ var Passes = passes.Registry{
 	&tosalower.Named,
 	&tosalower.SCF,
 	&tosalower.Tensor,
+	&tosaopt.AttachTarget,
+	&tosaopt.Decompose,
+	&tosaopt.Fold,
+	&tosaopt.InferShapes,
+	&tosaopt.MakeBroadcastable,
 	&tospirv.Tensor,
 }

@@ -42,12 +42,7 @@ func (b emitter) extract(v *ir.Value, indices ...*ir.Value) *ir.Value {
 	return tensor.Extract(b.Builder, v, indices...)
 }
 
-func (b emitter) sizes(v *ir.Value) (sizes []iface.Mixed) {
-	for dim := range v.Type().Rank() {
-		sizes = append(sizes, tensor.Size(b.Builder, v, dim))
-	}
-	return sizes
-}
+func (b emitter) sizes(v *ir.Value) []iface.Mixed { return tensor.Sizes(b.Builder, v) }
 
 // dynamicSizes builds a size for each dimension of a shape that is dynamic.
 func dynamicSizes(shape []int64, size func(dim int) *ir.Value) (sizes []*ir.Value) {

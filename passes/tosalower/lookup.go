@@ -73,5 +73,5 @@ func lowerTile(b emitter, in []*ir.Value) []*ir.Value {
 func lowerTranspose(b emitter, in []*ir.Value) []*ir.Value {
 	order := b.op.Attr("perms").Ints()
 	shape, sizes := iface.Split(iface.Pick(b.sizes(in[0]), order))
-	return ir.List(linalg.Transpose(b.Builder, in[0], b.empty(ir.Tensor(shape, b.t), sizes), order).Result())
+	return ir.List(linalg.Rearrange(b.Builder, "linalg.transpose", in[0], b.empty(ir.Tensor(shape, b.t), sizes), order).Result())
 }

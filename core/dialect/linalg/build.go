@@ -51,17 +51,3 @@ func Fill(b *ir.Builder, value, init *ir.Value) *ir.Value {
 func Index(b *ir.Builder, loop int) *ir.Value {
 	return b.ValueWith("linalg.index", ir.Index, nil, ir.With("dim", ir.Integer(ir.I64, int64(loop))))
 }
-
-// Transpose builds a linalg.transpose.
-func Transpose(b *ir.Builder, input, init *ir.Value, order []int64) *ir.Op {
-	return copying(b, "linalg.transpose", input, init, ir.With("permutation", ir.DenseArray(ir.I64, order...)))
-}
-
-// copying builds an op whose body yields its input.
-func copying(b *ir.Builder, name string, input, init *ir.Value, attr ir.Named) *ir.Op {
-	s := &ir.State{Def: ir.MustOp(name), Loc: b.Loc, Operands: ir.List(input, init), Attrs: ir.List(attr)}
-	addTensorResults(s, ir.List(init))
-	op := b.Build(s)
-	b.Fill(op.Region(0), elemTypes(op.Operands()), func(args []*ir.Value) { b.Do("linalg.yield", args[0]) })
-	return op
-}

@@ -6,6 +6,7 @@ package linalg
 import (
 	"mlirplay/core/asm"
 	"mlirplay/core/dialect/arith"
+	"mlirplay/core/dialect/memref"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 	"mlirplay/core/ods"
@@ -24,6 +25,7 @@ func Define(d *ir.Dialect) {
 	defineStructured(d.Op("broadcast"), "init", broadcastNest)
 	defineSyntax(d)
 	defineVerifiers(d)
+	defineCanonical(d)
 	asm.NameAfterOp(d, "pack unpack")
 	iface.DestinationHook.Set("dest", d.Ops("pack unpack")...)
 	iface.DestinationHook.Set("output", d.Op("softmax"))
@@ -45,6 +47,7 @@ func defineNamed(n *named, def *ir.OpDef) {
 	defineStructured(def, "outputs", n.nest)
 	asm.Syntax(parseNamed, printNamed, def)
 	ir.VerifyHook.Set(n.verify, def)
+	rewrite.FoldHook.Set(memref.FoldOperandCasts, def)
 	if n.open {
 		ods.AmendHook.Set(func(def *ir.OpDef) {
 			maps := &def.Props[def.PropIndex(indexingMaps)]

@@ -57,3 +57,20 @@ func Cast(b *ir.Builder, t *ir.Type, v *ir.Value) *ir.Value {
 func Extract(b *ir.Builder, tensor *ir.Value, indices ...*ir.Value) *ir.Value {
 	return b.Value("tensor.extract", tensor.Type().Elem(), append(ir.List(tensor), indices...)...)
 }
+
+// Sizes is Size for each dimension.
+func Sizes(b *ir.Builder, tensor *ir.Value) (sizes []iface.Mixed) {
+	for dim := range tensor.Type().Rank() {
+		sizes = append(sizes, Size(b, tensor, dim))
+	}
+	return sizes
+}
+
+// PadValue returns the value that a tensor.pad puts everywhere, or nil if it
+// computes one. A constant may lie within the op.
+func PadValue(pad *ir.Op) *ir.Value {
+	if value := pad.Body().Last().Operand(0); value.Constant() != nil || value.Block() != pad.Body() {
+		return value
+	}
+	return nil
+}

@@ -18,6 +18,9 @@ func Define(d *ir.Dialect) {
 	defineKernelVerifiers(d)
 	defineFlowVerifiers(d)
 	defineShapeVerifiers(d)
+	defineFolders(d)
+	defineLayoutFolders(d)
+	defineCanonical(d)
 	ods.AmendHook.Set(amend, d)
 	rewrite.MaterializeHook.Set(materialize, d)
 }

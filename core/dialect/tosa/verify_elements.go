@@ -15,11 +15,11 @@ func defineElementVerifiers(d *ir.Dialect) {
 	ir.VerifyHook.Set(verifyMul, d.Op("mul"))
 	ir.VerifyHook.Set(verifyNegate, d.Op("negate"))
 	ir.VerifyHook.Set(verifySelect, d.Op("select"))
-	ir.VerifyHook.Set(verifySameShape, d.Op("table"))
+	ir.VerifyHook.Set(verifyInferred, d.Op("table"))
 	ir.VerifyHook.Set(verifyRescale, d.Op("rescale"))
 	ir.VerifyHook.Set(verifyBlockCast, d.Ops("cast_from_block_scaled cast_to_block_scaled")...)
 	ir.VerifyHook.Set(verifyArgMax, d.Op("argmax"))
-	ir.VerifyHook.Set(verifyReduce, d.Ops("reduce_all reduce_any reduce_max reduce_min reduce_product reduce_sum")...)
+	ir.VerifyHook.Set(verifyReduce, d.Ops(reductions)...)
 }
 
 func verifyConst(op *ir.Op) error {
@@ -35,12 +35,7 @@ func verifyClamp(op *ir.Op) error {
 	if low.Type() != elem || high.Type() != elem {
 		return op.Errorf("needs 'min_val' and 'max_val' to have the element type, %v", elem)
 	}
-	ordered := low.Int().Cmp(high.Int(), elem.Sign() != ir.Unsigned && elem != ir.I1) <= 0
-	if elem.IsFloat() {
-		order := low.Float().Cmp(high.Float())
-		ordered = order == num.Less || order == num.Equal
-	}
-	if !ordered {
+	if compare(low, high)&(num.Less|num.Equal) == 0 {
 		return op.Errorf("needs 'min_val' to be at most 'max_val', but has %v and %v", low, high)
 	}
 	return nil
@@ -60,15 +55,8 @@ func verifyMul(op *ir.Op) error {
 	return verifySameRank(op, op.Operand(0), op.Operand(1), op.Result())
 }
 
-func verifySameShape(op *ir.Op) error {
-	if input := op.Operand(0).Type(); input.IsRanked() {
-		return verifyShape(op, op.Type(), input.Shape())
-	}
-	return nil
-}
-
 func verifyNegate(op *ir.Op) error {
-	return cmp.Or(verifySameElem(op, op.Operand(0), op.Result()), verifySameShape(op),
+	return cmp.Or(verifySameElem(op, op.Operand(0), op.Result()), verifyInferred(op),
 		verifyZeroPoint(op, op.Operand(0), "input1_zp"), verifyZeroPoint(op, op.Result(), "output_zp"))
 }
 
@@ -114,46 +102,47 @@ func verifyRescalePoint(op *ir.Op, tensor *ir.Value, side string) error {
 // blockSize is the only size that a block of scaled values has.
 const blockSize = 32
 
+// ScaleShape returns the shape of the scales that go with block-scaled data.
+func ScaleShape(data []int64) []int64 {
+	shape := slices.Clone(data)
+	if last := len(shape) - 1; last >= 0 && shape[last] != ir.Dynamic {
+		shape[last] /= blockSize
+	}
+	return shape
+}
+
 func verifyBlockCast(op *ir.Op) error {
 	data, scale := op.Operand(0).Type(), slices.Concat(op.Operands(), op.Results()[1:])[1].Type()
 	if !data.IsRanked() {
 		data = op.Type()
 	}
 	if last := data.Rank() - 1; last >= 0 {
-		blocks := slices.Clone(data.Shape())
-		if blocks[last] != ir.Dynamic {
-			if blocks[last]%blockSize != 0 {
-				return op.Errorf("needs the last dimension of %v to be a multiple of %d", data, blockSize)
-			}
-			blocks[last] /= blockSize
+		if size := data.Shape()[last]; size != ir.Dynamic && size%blockSize != 0 {
+			return op.Errorf("needs the last dimension of %v to be a multiple of %d", data, blockSize)
 		}
-		return cmp.Or(verifySameShape(op), verifyShape(op, scale, blocks))
+		return cmp.Or(verifyInferred(op), verifyShape(op, scale, ScaleShape(data.Shape())))
 	}
 	return nil
 }
 
 func verifyArgMax(op *ir.Op) error {
-	input, axis := op.Operand(0).Type(), int(op.Attr("axis").Int64())
+	input := op.Operand(0).Type()
 	if !op.Type().Elem().IsInt() {
 		return op.Errorf("gives integers, but has %v", op.Type())
 	}
 	if err := verifyAxis(op, input); err != nil || input.Rank() == 0 {
 		return err
 	}
-	return verifyShape(op, op.Type(), slices.Delete(slices.Clone(input.Shape()), axis, axis+1))
+	return verifyInferred(op)
 }
 
 func verifyReduce(op *ir.Op) error {
-	input, axis := op.Operand(0).Type(), int(op.Attr("axis").Int64())
+	input := op.Operand(0).Type()
 	if err := cmp.Or(verifyAxis(op, input), verifyAxis(op, op.Type()), verifySameElem(op, op.Operand(0), op.Result())); err != nil {
 		return err
 	}
 	if !input.IsRanked() {
 		input = op.Type()
 	}
-	shape := slices.Clone(input.Shape())
-	if len(shape) > 0 {
-		shape[axis] = 1
-	}
-	return verifyShape(op, op.Type(), shape)
+	return verifyShape(op, op.Type(), reducedShape(op, input))
 }

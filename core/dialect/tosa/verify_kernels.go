@@ -29,10 +29,12 @@ func verifyAtLeast(op *ir.Op, least int64, names ...string) error {
 	return nil
 }
 
-// verifySteps checks spatial dimension i of the result, which must be one more
-// than the number of whole steps in a distance.
-func verifySteps(op *ir.Op, i int, distance, step int64) error {
-	if distance%step != 0 {
+// verifySteps checks spatial dimension i of the result against the window's travel.
+func verifySteps(op *ir.Op, i int) error {
+	distance, step := travel(op, i)
+	if step == 0 {
+		return nil
+	} else if distance%step != 0 {
 		return op.Errorf("needs steps of %d to cover dimension %d exactly, but %d is left over", step, i+1, distance%step)
 	}
 	if size := sizeAt(op.Result(), i+1); !ir.CompatibleSize(size, distance/step+1) {
@@ -82,34 +84,17 @@ func verifyConv(op *ir.Op) error {
 	if err := cmp.Or(verifyConvTypes(op), verifyAtLeast(op, 0, "pad"), verifyAtLeast(op, 1, "stride", "dilation")); err != nil {
 		return err
 	}
-	strides, first := op.Attr("stride").Ints(), 1
-	if op.Is("tosa.depthwise_conv2d") {
-		first = 0
-	}
-	for i, stride := range strides {
-		if err := verifyConvExtent(op, i, stride, sizeAt(op.Operand(1), first+i)); err != nil {
+	strides, pad := op.Attr("stride").Ints(), op.Attr("out_pad").Ints()
+	for i := range strides {
+		if kernel := kernelSize(op, i); pad != nil && kernel != ir.Dynamic && min(pad[2*i], pad[2*i+1]) <= -kernel {
+			return op.Errorf("needs 'out_pad' to be above %d in dimension %d", -kernel, i+1)
+		}
+		if err := verifySteps(op, i); err != nil {
 			return err
 		}
 	}
 	if bias, channels := sizeAt(op.Operand(2), 0), sizeAt(op.Result(), len(strides)+1); bias != 1 && !ir.CompatibleSize(bias, channels) {
 		return op.Errorf("needs one bias, or one for each of its %d output channels, but has %d", channels, bias)
-	}
-	return nil
-}
-
-func verifyConvExtent(op *ir.Op, i int, stride, kernel int64) error {
-	size := sizeAt(op.Operand(0), i+1)
-	if kernel == ir.Dynamic {
-		return nil
-	}
-	if pad := op.Attr("out_pad").Ints(); pad != nil {
-		if min(pad[2*i], pad[2*i+1]) <= -kernel {
-			return op.Errorf("needs 'out_pad' to be above %d in dimension %d", -kernel, i+1)
-		} else if size != ir.Dynamic {
-			return verifySteps(op, i, (size-1)*stride+pad[2*i]+pad[2*i+1]+kernel-1, 1)
-		}
-	} else if pad := op.Attr("pad").Ints(); size != ir.Dynamic {
-		return verifySteps(op, i, size-1+pad[2*i]+pad[2*i+1]-(kernel-1)*op.Attr("dilation").Ints()[i], stride)
 	}
 	return nil
 }
@@ -123,10 +108,8 @@ func verifyPool(op *ir.Op) error {
 		if max(pad[2*i], pad[2*i+1]) >= kernel {
 			return op.Errorf("needs its padding to be smaller than its kernel")
 		}
-		if size := sizeAt(op.Operand(0), i+1); size != ir.Dynamic {
-			if err := verifySteps(op, i, size+pad[2*i]+pad[2*i+1]-kernel, op.Attr("stride").Ints()[i]); err != nil {
-				return err
-			}
+		if err := verifySteps(op, i); err != nil {
+			return err
 		}
 	}
 	if op.Is("tosa.max_pool2d") {
@@ -165,19 +148,17 @@ func verifyFFT(op *ir.Op) error {
 }
 
 func verifyResize(op *ir.Op) error {
-	scale, hasScale := ShapeOf(op.Input("scale"))
-	offset, hasOffset := ShapeOf(op.Input("offset"))
-	border, hasBorder := ShapeOf(op.Input("border"))
-	if !op.Type().IsRanked() || !hasScale || !hasOffset || !hasBorder {
+	scale, known := ShapeOf(op.Input("scale"))
+	if !op.Type().IsRanked() || !known {
 		return nil
 	}
 	if slices.Min(scale) <= 0 {
 		return op.Errorf("needs positive scales, but has %v", scale)
 	}
-	for i := range offset {
+	for i := range 2 {
 		// A dimension of size 1 may be broadcast to any size.
-		if size := sizeAt(op.Operand(0), i+1); size != ir.Dynamic && size != 1 {
-			if err := verifySteps(op, i, (size-1)*scale[2*i]-offset[i]+border[i], scale[2*i+1]); err != nil {
+		if sizeAt(op.Operand(0), i+1) != 1 {
+			if err := verifySteps(op, i); err != nil {
 				return err
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 )
@@ -47,20 +46,16 @@ func verifyConcat(op *ir.Op) error {
 	if len(all) == 1 {
 		return op.Errorf("needs at least one input")
 	}
-	ranked := slices.DeleteFunc(slices.Clone(op.Operands()), func(v *ir.Value) bool { return !v.Type().IsRanked() })
+	ranked := rankedOperands(op)
 	if err := cmp.Or(verifySameElem(op, all...), verifySameRank(op, all...)); err != nil || len(ranked) == 0 {
 		return err
 	}
 	if err := verifyAxis(op, ranked[0].Type()); err != nil {
 		return err
 	}
-	axis := int(op.Attr("axis").Int64())
-	shape, ok := tensor.ConcatShape(ranked, axis)
-	if !ok {
-		return op.Errorf("needs its inputs to differ only along axis %d, but has %v", axis, ir.TypesOf(ranked))
-	}
-	if len(ranked) < len(op.Operands()) {
-		shape[axis] = ir.Dynamic
+	shape, ok := concatShape(op)
+	if !ok && ranked[0].Type().Rank() > 0 {
+		return op.Errorf("needs its inputs to differ only along axis %d, but has %v", axisOf(op), ir.TypesOf(ranked))
 	}
 	return verifyShape(op, op.Type(), shape)
 }
@@ -74,11 +69,7 @@ func verifyPad(op *ir.Op) error {
 	if slices.ContainsFunc(padding, func(amount int64) bool { return amount < -1 }) {
 		return op.Errorf("needs padding that is not negative, or -1 where it is dynamic, but has %v", padding)
 	}
-	var sides [2][]int64
-	for i, amount := range padding {
-		sides[i%2] = append(sides[i%2], dynamicIfNegative(amount))
-	}
-	return verifyShape(op, op.Type(), tensor.PaddedShape(input.Shape(), sides[0], sides[1]))
+	return verifyInferred(op)
 }
 
 func verifyReshape(op *ir.Op) error {
@@ -114,10 +105,7 @@ func verifyTranspose(op *ir.Op) error {
 			return op.Errorf("needs 'perms' to be a permutation of the dimensions of %v, but it is %v", t, order)
 		}
 	}
-	if !input.IsRanked() {
-		return nil
-	}
-	return verifyShape(op, op.Type(), iface.Pick(input.Shape(), order))
+	return verifyInferred(op)
 }
 
 func verifyGather(op *ir.Op) error {
