@@ -1,9 +1,13 @@
 package vector
 
 import (
+	"slices"
+
 	"mlirplay/core/affine"
+	"mlirplay/core/dialect/arith"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
 )
 
 // Position returns where a vector.extract or vector.insert works.
@@ -27,6 +31,59 @@ func Insert(b *ir.Builder, value, dest *ir.Value, position []iface.Mixed) *ir.Va
 func positioned(b *ir.Builder, name string, t *ir.Type, position []iface.Mixed, operands ...*ir.Value) *ir.Value {
 	static, values := iface.Split(position)
 	return b.ValueWith(name, t, append(operands, values...), ir.With("static_position", ir.DenseArray(ir.I64, static...)))
+}
+
+func numbers(list []int64) *ir.Attr {
+	return ir.ArrayOf(list, func(n int64) *ir.Attr { return ir.Integer(ir.I64, n) })
+}
+
+func unitStrides(count int) ir.Named { return ir.With("strides", numbers(padded(nil, count))) }
+
+// ExtractSlice builds the part of v with these sizes in its leading dimensions.
+func ExtractSlice(b *ir.Builder, v *ir.Value, offsets, sizes []int64) *ir.Value {
+	dims := Dims(v.Type())
+	for i, size := range sizes {
+		dims[i].Size = size
+	}
+	return b.ValueWith("vector.extract_strided_slice", Of(dims, v.Type().Elem()), ir.List(v),
+		ir.With("offsets", numbers(offsets)), ir.With("sizes", numbers(sizes)), unitStrides(len(sizes)))
+}
+
+// InsertSlice builds dest with part at the offsets.
+func InsertSlice(b *ir.Builder, part, dest *ir.Value, offsets []int64) *ir.Value {
+	return b.ValueWith("vector.insert_strided_slice", dest.Type(), ir.List(part, dest), ir.With("offsets", numbers(offsets)), unitStrides(part.Type().Rank()))
+}
+
+// ToElements builds all the scalars in v.
+func ToElements(b *ir.Builder, v *ir.Value) []*ir.Value {
+	return b.Op("vector.to_elements", slices.Repeat(ir.List(v.Type().Elem()), int(v.Type().NumElements())), ir.List(v)).Results()
+}
+
+// ConstantMask builds the mask that is set below the sizes.
+func ConstantMask(b *ir.Builder, t *ir.Type, sizes []int64) *ir.Value {
+	if slices.Contains(sizes, 0) {
+		sizes = make([]int64, len(sizes))
+	}
+	return b.ValueWith("vector.constant_mask", t, nil, ir.With("mask_dim_sizes", ir.DenseArray(ir.I64, sizes...)))
+}
+
+// Combine builds the arith op that a kind such as "add" stands for. Where mask,
+// which may be nil, is not set, the result is acc.
+func Combine(b *ir.Builder, kind string, v, acc, mask *ir.Value, attrs ...ir.Named) *ir.Value {
+	switch isFloat := v.Type().Elem().IsFloat(); {
+	case isFloat && len(kind) <= len("add"):
+		kind += "f"
+	case !isFloat && len(kind) <= len("add"):
+		kind += "i"
+	}
+	if kind[len(kind)-1] != 'f' {
+		attrs = nil
+	}
+	combined := rewrite.OrFold(b, b.ValueWith("arith."+kind, v.Type(), ir.List(v, acc), attrs...))
+	if mask == nil {
+		return combined
+	}
+	return arith.Select(b, mask, combined, acc)
 }
 
 // Transpose builds a vector whose dimension i is dimension order[i] of v.
@@ -69,9 +126,23 @@ func TransferOf(op *ir.Op) Transfer {
 	}
 }
 
+// MayLeave reports whether any dimension is not known to be in bounds.
+func (t Transfer) MayLeave() bool { return slices.Contains(t.InBounds, false) }
+
+// Chunk returns how far the transfer reaches in each dimension of Base.
+func (t Transfer) Chunk() []Dim {
+	chunk, dims := slices.Repeat([]Dim{{Size: 1}}, t.Map.Dims), Dims(t.Vector)
+	for i, e := range t.Map.Results {
+		if e.IsDim(int(e.Value)) {
+			chunk[e.Value] = dims[i]
+		}
+	}
+	return chunk
+}
+
 // transferred returns the vector that a load or store of any kind moves.
 func transferred(op *ir.Op) *ir.Value {
-	if ir.PartIndex(op.Def.Operands, "valueToStore") >= 0 {
+	if isStore(op) {
 		return op.Input("valueToStore")
 	}
 	return op.Result()

@@ -18,6 +18,35 @@ func defineMaskVerifiers(d *ir.Dialect) {
 // Masked returns the op inside a vector.mask, or nil if there is none.
 func Masked(mask *ir.Op) *ir.Op { return mask.Body().Last().Prev() }
 
+// MaskAround returns the mask that a vector.mask puts on op, or nil.
+func MaskAround(op *ir.Op) *ir.Value {
+	if parent := op.Parent(); parent.Is("vector.mask") {
+		return parent.Operand(0)
+	}
+	return nil
+}
+
+// Outermost returns the vector.mask around op, or else op.
+func Outermost(op *ir.Op) *ir.Op {
+	if MaskAround(op) != nil {
+		return op.Parent()
+	}
+	return op
+}
+
+// WithMask puts the op that has just been built for v inside a vector.mask, unless mask is nil.
+func WithMask(b *ir.Builder, v, mask *ir.Value) *ir.Value {
+	if mask == nil {
+		return v
+	}
+	op := b.Op("vector.mask", ir.List(v.Type()), ir.List(mask))
+	b.Fill(op.Region(0), nil, func([]*ir.Value) {
+		b.Block.Append(v.Op())
+		b.Do("vector.yield", v)
+	})
+	return op.Result()
+}
+
 // MaskType returns the type of the mask that a vector.mask around op must have.
 func MaskType(op *ir.Op) *ir.Type {
 	switch op.Name() {

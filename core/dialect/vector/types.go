@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"math/bits"
 	"slices"
 
 	"mlirplay/core/affine"
@@ -46,6 +47,25 @@ func OfOrScalar(dims []Dim, elem *ir.Type) *ir.Type {
 
 // Inner returns the type of what lies depth positions inside a vector.
 func Inner(t *ir.Type, depth int) *ir.Type { return OfOrScalar(Dims(t)[depth:], t.Elem()) }
+
+// count returns how many elements a scalar or vector has, if vscale is 1.
+func count(t *ir.Type) int64 {
+	if !t.IsVector() {
+		return 1
+	}
+	return t.NumElements()
+}
+
+// sameCount reports whether two scalars or vectors have as many elements for every vscale.
+func sameCount(a, b *ir.Type) bool {
+	scales := func(t *ir.Type) int {
+		if !t.IsVector() {
+			return 0
+		}
+		return bits.OnesCount64(t.Scalable())
+	}
+	return count(a) == count(b) && scales(a) == scales(b)
+}
 
 // CanBroadcast reports whether a scalar or vector can be stretched to the vector type to.
 func CanBroadcast(from, to *ir.Type) bool {

@@ -34,6 +34,7 @@ func Define(d *ir.Dialect) {
 	defineMemoryVerifiers(d)
 	defineReductionVerifiers(d)
 	defineMaskVerifiers(d)
+	defineFolds(d)
 }
 
 func inferShuffle(op *ir.Op) ([]*ir.Type, error) {

@@ -17,9 +17,8 @@ func defineMemoryVerifiers(d *ir.Dialect) {
 
 func verifyAccess(op *ir.Op) error {
 	base, vector := op.Input("base").Type(), transferred(op).Type()
-	strides, _, strided := base.Strides()
-	switch single := vector.NumElements() == 1 && vector.Scalable() == 0; {
-	case !single && (!strided || len(strides) > 0 && strides[len(strides)-1] != 1):
+	switch {
+	case !sameCount(vector, vector.Elem()) && !HasUnitStride(base):
 		return op.Errorf("needs the last dimension of %v to have stride 1", base)
 	case base.Rank() < vector.Rank():
 		return op.Errorf("needs %v to have at least as many dimensions as %v", base, vector)

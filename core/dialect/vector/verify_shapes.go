@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"math/bits"
 	"slices"
 
 	"mlirplay/core/dialect/dlti"
@@ -180,7 +179,7 @@ func verifyInsertSlice(op *ir.Op) error {
 
 func verifyShapeCast(op *ir.Op) error {
 	from, to := op.Operand(0).Type(), op.Type()
-	if from.NumElements() != to.NumElements() || bits.OnesCount64(from.Scalable()) != bits.OnesCount64(to.Scalable()) {
+	if !sameCount(from, to) {
 		return op.Errorf("needs %v and %v to have as many elements, and as many scalable dimensions", from, to)
 	}
 	return iface.VerifySameElem(op, from, to)

@@ -1,0 +1,135 @@
+package vector
+
+import (
+	"slices"
+
+	"mlirplay/core/dialect/arith"
+	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
+)
+
+func defineSliceFolds(d *ir.Dialect) {
+	rewrite.FoldHook.Set(foldExtractSlice, d.Op("extract_strided_slice"))
+	rewrite.FoldHook.Set(func(op *ir.Op) rewrite.Folded {
+		if op.Operand(0).Type() != op.Type() {
+			return rewrite.NoFold
+		}
+		return rewrite.To(op.Operand(0))
+	}, d.Op("insert_strided_slice"))
+	rewrite.AddCanonical(d,
+		rewrite.On("vector.extract_strided_slice", "SliceOfMask", sliceMask),
+		rewrite.On("vector.extract_strided_slice", "SliceOfBroadcast", sliceBroadcast),
+		rewrite.On("vector.extract_strided_slice", "ContiguousSliceAsExtract", sliceAsExtract),
+		rewrite.On("vector.insert_strided_slice", "InsertKnownSlice", insertKnownSlice))
+}
+
+// Offsets returns where an extract_strided_slice or insert_strided_slice starts, in every dimension.
+func Offsets(op *ir.Op) []int64 {
+	return shifted(make([]int64, op.Type().Rank()), op.Attr("offsets").Ints())
+}
+
+func foldExtractSlice(op *ir.Op) rewrite.Folded {
+	source, t := op.Operand(0), op.Type()
+	value := dense(source)
+	switch {
+	case source.Type() == t:
+		return rewrite.To(source)
+	case value == nil:
+		return sliceFromInserts(op)
+	case value.IsSplat():
+		return rearranged(op)
+	}
+	var elements []*ir.Attr
+	offsets := Offsets(op)
+	for position := range rewrite.Unrolled(op, t.Shape()) {
+		elements = append(elements, value.At(int(Linear(shifted(position, offsets), source.Type().Shape()))))
+	}
+	return rewrite.ToAttr(ir.Dense(t, elements...))
+}
+
+// sliceFromInserts finds the insert_strided_slice that last wrote all of a slice.
+func sliceFromInserts(op *ir.Op) rewrite.Folded {
+	for insert := op.Operand(0).Op(); insert.Is("vector.insert_strided_slice"); insert = insert.Operand(1).Op() {
+		part := insert.Operand(0)
+		if part.Type().Rank() != op.Type().Rank() || len(op.Attr("offsets").Elems()) != op.Type().Rank() {
+			break
+		}
+		offsets, starts, inside, disjoint := Offsets(op), Offsets(insert), true, false
+		for i, size := range op.Type().Shape() {
+			offsets[i] -= starts[i]
+			room := part.Type().Shape()[i]
+			inside = inside && offsets[i] >= 0 && offsets[i]+size <= room
+			disjoint = disjoint || offsets[i] >= room || offsets[i]+size <= 0
+		}
+		if inside {
+			op.SetAttr("offsets", numbers(offsets))
+			return bypass(op, part)
+		} else if !disjoint {
+			break
+		}
+	}
+	return rewrite.NoFold
+}
+
+func sliceMask(rw *rewrite.Rewriter, op *ir.Op) bool {
+	switch mask, offsets := op.Operand(0).Op(), op.Attr("offsets").Ints(); {
+	case mask.Is("vector.create_mask"):
+		sizes := slices.Clone(mask.Operands())
+		for i, offset := range offsets {
+			sizes[i] = arith.Binary(&rw.Builder, "arith.subi", sizes[i], arith.Index(&rw.Builder, offset))
+		}
+		return rw.ReplaceNew(op, mask.Name(), sizes)
+	case mask.Is("vector.constant_mask"):
+		sizes := slices.Clone(maskSizes(mask))
+		for i, offset := range offsets {
+			sizes[i] = max(0, min(sizes[i]-offset, op.Type().Shape()[i]))
+		}
+		return rw.Replace(op, ConstantMask(&rw.Builder, op.Type(), sizes))
+	}
+	return false
+}
+
+func sliceBroadcast(rw *rewrite.Rewriter, op *ir.Op) bool {
+	broadcast := op.Operand(0).From("vector.broadcast")
+	if broadcast == nil {
+		return false
+	}
+	source := broadcast.Operand(0)
+	if dims := Dims(source.Type()); !CanBroadcast(source.Type(), op.Type()) {
+		offsets, sizes := last(Offsets(op), len(dims)), slices.Clone(last(op.Type().Shape(), len(dims)))
+		for i, dim := range dims {
+			if dim.Size == 1 {
+				offsets[i], sizes[i] = 0, 1
+			}
+		}
+		given := len(op.Attr("offsets").Elems()) - (op.Type().Rank() - len(dims))
+		source = ExtractSlice(&rw.Builder, source, offsets[:given], sizes[:given])
+	}
+	return rw.ReplaceNew(op, "vector.broadcast", ir.List(source))
+}
+
+// sliceAsExtract applies to a slice with sizes of 1, and then whole dimensions.
+func sliceAsExtract(rw *rewrite.Rewriter, op *ir.Op) bool {
+	source, sizes := op.Operand(0), op.Attr("sizes").Ints()
+	depth := len(sizes)
+	for depth > 0 && sizes[depth-1] == source.Type().Shape()[depth-1] {
+		depth--
+	}
+	if source.Type().Scalable() != 0 || depth == 0 || depth == source.Type().Rank() || ir.Product(sizes[:depth]) != 1 {
+		return false
+	}
+	for depth < len(sizes)-1 && sizes[depth] == 1 {
+		depth++
+	}
+	return rw.ReplaceNew(op, "vector.shape_cast", ir.List(Extract(&rw.Builder, source, At(Offsets(op)[:depth]...))))
+}
+
+// insertKnownSlice applies if the slice came from the same place, or if all is constant.
+func insertKnownSlice(rw *rewrite.Rewriter, op *ir.Op) bool {
+	dest := op.Operand(1)
+	if slice := op.Operand(0).From("vector.extract_strided_slice"); slice != nil && slice.Operand(0) == dest && slice.Attr("offsets") == op.Attr("offsets") {
+		return rw.Replace(op, dest)
+	}
+	merged := overwritten(op, Offsets(op), dest)
+	return merged != nil && rw.Replace(op, arith.Constant(&rw.Builder, merged))
+}
