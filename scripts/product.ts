@@ -4,6 +4,7 @@ import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import * as zlib from "node:zlib";
 import { build as vite } from "vite";
+import { joinDataSegments } from "./segments.ts";
 import { exe, root, run, wasmTarget } from "./shell.ts";
 
 export const siteDir = join(root, "dist", "site");
@@ -14,6 +15,14 @@ export const packedDir = join(root, "server", "site");
 
 const generatedDir = join(root, "web", "generated");
 const goBuild = ["build", "-trimpath", "-ldflags=-s -w"];
+
+/** Packages that are wide rather than hot, where inlining adds much to the download and little to the speed. */
+const withoutInlining = [
+  ...["core/dialect/...", "core/iface", "core/slot", "passes/...", "triage/...", "wasm"].map(
+    (ours) => `mlirplay/${ours}`,
+  ),
+  ...["compress/flate", "fmt", "net/...", "os", "regexp/...", "time"],
+];
 
 const gzip = (data: Buffer) => promisify(zlib.gzip)(data, { level: 9 });
 
@@ -31,11 +40,14 @@ export function filesIn(dir: string): string[] {
 
 async function buildEngine(): Promise<void> {
   mkdirSync(generatedDir, { recursive: true });
-  const engine = join(generatedDir, "engine.wasm");
-  run("go", [...goBuild, "-o", engine, "./wasm"], wasmTarget);
+  const linked = join(generatedDir, "linked.wasm");
+  const noInlining = withoutInlining.map((pattern) => `-gcflags=${pattern}=-l`);
+  run("go", [...goBuild, "-tags=page", ...noInlining, "-o", linked, "./wasm"], wasmTarget);
+  const module = joinDataSegments(readFileSync(linked));
+  writeFileSync(join(generatedDir, "engine.wasm"), module);
   // The page unpacks this copy itself where the host does not compress. It is
   // not named .gz, which some hosts would take for a transfer encoding.
-  writeFileSync(join(generatedDir, "engine.bin"), await gzip(readFileSync(engine)));
+  writeFileSync(join(generatedDir, "engine.bin"), await gzip(module));
 }
 
 async function packFile(name: string, quality: number): Promise<void> {
@@ -55,5 +67,5 @@ export async function buildProduct({ quick }: { quick: boolean }): Promise<void>
   console.log("Building the command");
   rmSync(packedDir, { recursive: true, force: true });
   await Promise.all(filesIn(siteDir).map((name) => packFile(name, quick ? 4 : 11)));
-  run("go", [...goBuild, "-tags=page", "-o", command, "./cmd/mlirplay"], { CGO_ENABLED: "0" });
+  run("go", [...goBuild, "-tags=site", "-o", command, "./cmd/mlirplay"], { CGO_ENABLED: "0" });
 }

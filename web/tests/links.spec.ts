@@ -2,6 +2,8 @@ import { expect } from "@playwright/test";
 import { plainHost } from "./hosts.ts";
 import { Playground, test } from "./playground.ts";
 
+const usesShape = `%0 = "shape.const_size"() <{value = 3 : index}> : () -> !shape.size`;
+
 test("a link that was cut short says so", async ({ playground, browser }) => {
   const stranger = await Playground.inNewContext(browser, (await playground.share()).slice(0, -9));
   await expect(stranger.page.getByRole("alert")).toContainText("This link is damaged or was cut short");
@@ -33,6 +35,23 @@ test("works below a path on a plain file host, with a small download", async ({ 
   await playground.visit(host.url);
   await playground.expectVerdict("ok", "every stage");
   expect(fetched.filter((url) => url.includes("engine"))).toEqual([expect.stringMatching(/\.bin$/)]);
+  expect(fetched.filter((url) => url.endsWith(".ods"))).toEqual([]);
+
+  await playground.retype("Passes", "");
+  await playground.retype("IR", usesShape);
+  await playground.expectVerdict("ok", "no passes");
+  await expect(playground.editor("Stage IR")).toContainText("shape.const_size 3");
+  expect(fetched.filter((url) => url.endsWith(".ods"))).toEqual([expect.stringContaining("/shape-")]);
   expect(playground.faults).toEqual([]);
   host.close();
+});
+
+test("a dialect that cannot be downloaded is named, and tried again", async ({ playground, page }) => {
+  await playground.retype("Passes", "");
+  await page.context().route("**/*.ods", (route) => route.fulfill({ status: 204 }));
+  await playground.retype("IR", usesShape);
+  await expect(playground.verdict).toContainText("'shape' dialect could not be downloaded");
+  await page.context().unrouteAll();
+  await playground.button("Run").click();
+  await playground.expectVerdict("ok", "no passes");
 });

@@ -94,4 +94,5 @@ export interface Calls {
 
 export type Request = WebAssembly.Module | { call: keyof Calls; args: string };
 
-export type Reply = { value: unknown } | { refusal: string } | { crash: string } | { progress: string };
+export type Reply =
+  { value: unknown } | { refusal: string } | { crash: string } | { unloaded: string } | { progress: string };

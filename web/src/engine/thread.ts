@@ -40,8 +40,11 @@ export class Thread {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     worker.onerror = (event) => this.stop(new Crash(event.message ?? "its worker did not start"));
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if (worker !== this.#worker) return;
       if ("progress" in data) this.onProgress(data.progress);
       else if ("crash" in data) this.stop(new Crash(data.crash));
+      // The engine would remember the failure, so the next try gets a new one.
+      else if ("unloaded" in data) this.stop(new Error(data.unloaded));
       else if ("refusal" in data) this.#waiting.shift()?.reject(new Error(data.refusal));
       else this.#waiting.shift()?.resolve(data.value);
     };

@@ -12,7 +12,29 @@ declare function mlirplay(call: string, args: string, progress: (text: string) =
 
 const reply = (message: Reply) => postMessage(message);
 
+const tableUrls = import.meta.glob<string>("./*.ods", {
+  base: "../../../core/ods/table/more",
+  query: "?url",
+  import: "default",
+  eager: true,
+});
+
+/** The engine calls this for the table of a dialect that it does not carry. The parser is waiting, so it blocks. */
+function fetchTable(name: string): string {
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", tableUrls[`./${name}`] ?? name, false);
+    request.send();
+    if (request.status === 200) return request.responseText;
+  } catch {
+    // The server cannot be reached, which is reported below.
+  }
+  reply({ unloaded: `the definitions of the '${name.replace(".ods", "")}' dialect could not be downloaded` });
+  return "";
+}
+
 async function start(module: WebAssembly.Module): Promise<void> {
+  Object.assign(self, { fetchTable });
   const go = new Go();
   void go.run(await WebAssembly.instantiate(module, go.importObject));
 }
