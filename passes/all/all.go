@@ -3,15 +3,19 @@ package all
 
 import (
 	"mlirplay/passes"
+	"mlirplay/passes/arithexpand"
 	"mlirplay/passes/bufferize"
 	"mlirplay/passes/bufferopt"
 	"mlirplay/passes/cleanup"
+	"mlirplay/passes/complexexpand"
 	"mlirplay/passes/gputarget"
 	"mlirplay/passes/inline"
 	"mlirplay/passes/licm"
 	"mlirplay/passes/linalgloops"
 	"mlirplay/passes/loweraffine"
+	"mlirplay/passes/mathexpand"
 	"mlirplay/passes/mathtolibm"
+	"mlirplay/passes/memrefexpand"
 	"mlirplay/passes/memslot"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/stridedmeta"
@@ -24,6 +28,7 @@ import (
 
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
+	&arithexpand.Pass,
 	&bufferize.EliminateEmpty,
 	&bufferize.EmptyToAlloc,
 	&bufferize.OneShot,
@@ -38,6 +43,7 @@ var Passes = passes.Registry{
 	&cleanup.StripDebugInfo,
 	&cleanup.SymbolDCE,
 	&cleanup.SymbolPrivatize,
+	&complexexpand.Pass,
 	&gputarget.AttachNVVM,
 	&gputarget.ToBinary,
 	&inline.Pass,
@@ -47,7 +53,10 @@ var Passes = passes.Registry{
 	&linalgloops.Parallel,
 	&loweraffine.ExpandIndexOps,
 	&loweraffine.Pass,
+	&mathexpand.Pass,
 	&mathtolibm.Pass,
+	&memrefexpand.Reallocs,
+	&memrefexpand.Reshapes,
 	&memslot.Mem2Reg,
 	&memslot.SROA,
 	&scftocf.Pass,
