@@ -8,6 +8,7 @@ import (
 	"mlirplay/passes/bufferopt"
 	"mlirplay/passes/cleanup"
 	"mlirplay/passes/complexexpand"
+	"mlirplay/passes/dealloc"
 	"mlirplay/passes/gputarget"
 	"mlirplay/passes/inline"
 	"mlirplay/passes/licm"
@@ -44,6 +45,11 @@ var Passes = passes.Registry{
 	&cleanup.SymbolDCE,
 	&cleanup.SymbolPrivatize,
 	&complexexpand.Pass,
+	&dealloc.Insert,
+	&dealloc.Lower,
+	&dealloc.Pipeline,
+	&dealloc.Simplify,
+	&dealloc.ToMemRef,
 	&gputarget.AttachNVVM,
 	&gputarget.ToBinary,
 	&inline.Pass,

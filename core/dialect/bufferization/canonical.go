@@ -13,6 +13,7 @@ func defineCanonical(d *ir.Dialect) {
 	rewrite.FoldHook.Set(foldToTensor, d.Op("to_tensor"))
 	rewrite.FoldHook.Set(foldToBuffer, d.Op("to_buffer"))
 	rewrite.MaterializeHook.Set(arith.Materialize, d)
+	defineFreeing(d)
 	rewrite.AddCanonical(d,
 		rewrite.On("bufferization.to_buffer", "BufferOfTensorOfBuffer", func(rw *rewrite.Rewriter, op *ir.Op) bool { return FoldRoundTrip(rw, op) }),
 		rewrite.On("bufferization.to_buffer", "BufferOfCast", bufferOfCast),
@@ -41,7 +42,7 @@ func foldToBuffer(op *ir.Op) rewrite.Folded {
 
 func bufferOfCast(rw *rewrite.Rewriter, op *ir.Op) bool {
 	cast := op.Operand(0).From("tensor.cast")
-	if cast == nil || !cast.Operand(0).Type().IsRanked() || !op.Type().IsRanked() {
+	if cast == nil || !cast.Operand(0).Type().IsRanked() {
 		return false
 	}
 	t := op.Type().WithShape(cast.Operand(0).Type().Shape())
