@@ -25,6 +25,7 @@ import (
 	"mlirplay/passes/tosalower"
 	"mlirplay/passes/tosaopt"
 	"mlirplay/passes/tospirv"
+	"mlirplay/passes/vectorlower"
 )
 
 // Passes is the registry, grouped by package.
@@ -80,6 +81,7 @@ var Passes = passes.Registry{
 	&tollvm.MemRef,
 	&tollvm.RequestCWrappers,
 	&tollvm.UB,
+	&tollvm.Vector,
 	&tosalower.Arith,
 	&tosalower.Linalg,
 	&tosalower.Named,
@@ -91,4 +93,6 @@ var Passes = passes.Registry{
 	&tosaopt.InferShapes,
 	&tosaopt.MakeBroadcastable,
 	&tospirv.Tensor,
+	&vectorlower.Mask,
+	&vectorlower.MultiReduction,
 }

@@ -36,11 +36,19 @@ func arithPatterns(c *llvmconv.Converter) []rewrite.Pattern {
 
 // onLLVMFloats keeps rules away from the small floats, which become integers.
 func onLLVMFloats(rules []rule) []rule {
-	isSmall := func(v *ir.Value) bool { return v.Type().Elem().IsFloat() && !llvm.IsFloat(v.Type().Elem()) }
+	return unless(rules, isSmallFloat, "LLVM has no arithmetic on this float type")
+}
+
+func isSmallFloat(v *ir.Value) bool {
+	return v.Type().Elem().IsFloat() && !llvm.IsFloat(v.Type().Elem())
+}
+
+// unless has rules decline the ops with an operand or result that is unfit.
+func unless(rules []rule, unfit func(*ir.Value) bool, reason string) []rule {
 	return ir.Each(rules, func(r rule) rule {
 		return rule{Root: r.Root, Lower: func(e emitter, op *ir.Op, in operands) bool {
-			if slices.ContainsFunc(op.Operands(), isSmall) || slices.ContainsFunc(op.Results(), isSmall) {
-				return e.Decline("LLVM has no arithmetic on this float type")
+			if slices.ContainsFunc(op.Operands(), unfit) || slices.ContainsFunc(op.Results(), unfit) {
+				return e.Decline(reason)
 			}
 			return r.Lower(e, op, in)
 		}}

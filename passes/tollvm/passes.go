@@ -1,6 +1,6 @@
 // Package tollvm owns the passes that lower arith, cf, complex, func, index,
-// math, memref and ub to the llvm dialect. Each dialect's rules are in a file
-// of its name.
+// math, memref, ub and vector to the llvm dialect. Each dialect's rules are in
+// files of its name.
 //
 // The passes are fragile as MLIR's are: lowering one dialect may leave its ops
 // in a place where another dialect's verifier refuses them.
@@ -61,6 +61,8 @@ func (s *settings) patterns(c *llvmconv.Converter, dialect string) []rewrite.Pat
 		return c.Patterns(memrefRules(heap{s.alignedAlloc, s.genericRuntime})...)
 	case "ub":
 		return c.Patterns(ubRules...)
+	case "vector":
+		return c.Patterns((&vectorLowering{}).rules()...)
 	}
 	return nil
 }

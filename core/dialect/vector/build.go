@@ -126,6 +126,15 @@ func TransferOf(op *ir.Op) Transfer {
 	}
 }
 
+// SizeOf builds the size of a dimension of a tensor or memref, and folds it.
+func SizeOf(b *ir.Builder, base *ir.Value, dim int) *ir.Value {
+	name := "memref.dim"
+	if base.Type().IsTensor() {
+		name = "tensor.dim"
+	}
+	return rewrite.OrFold(b, b.Value(name, ir.Index, base, arith.Index(b, int64(dim))))
+}
+
 // MayLeave reports whether any dimension is not known to be in bounds.
 func (t Transfer) MayLeave() bool { return slices.Contains(t.InBounds, false) }
 

@@ -18,8 +18,8 @@ func defineMaskFolds(d *ir.Dialect) {
 
 func maskSizes(constantMask *ir.Op) []int64 { return constantMask.Attr("mask_dim_sizes").Ints() }
 
-// lanesOf says whether a mask is known to have all its lanes set, or none.
-func lanesOf(mask *ir.Value) (all, none bool) {
+// LanesOf says whether a mask is known to have all its lanes set, or none.
+func LanesOf(mask *ir.Value) (all, none bool) {
 	switch op := mask.Op(); {
 	case dense(mask).IsSplat():
 		return dense(mask).Uniform().Bool(), !dense(mask).Uniform().Bool()
@@ -32,7 +32,7 @@ func lanesOf(mask *ir.Value) (all, none bool) {
 }
 
 func foldConstantMask(op *ir.Op) rewrite.Folded {
-	if all, none := lanesOf(op.Result()); all || none {
+	if all, none := LanesOf(op.Result()); all || none {
 		return rewrite.ToAttr(ir.SplatOf(op.Type(), ir.Bool(all)))
 	}
 	return rewrite.NoFold
@@ -40,7 +40,7 @@ func foldConstantMask(op *ir.Op) rewrite.Folded {
 
 func foldMask(op *ir.Op) rewrite.Folded {
 	inner, yield := Masked(op), op.Body().Last()
-	if all, _ := lanesOf(op.Operand(0)); inner != nil && all {
+	if all, _ := LanesOf(op.Operand(0)); inner != nil && all {
 		op.Block().Insert(inner, op)
 		if len(op.Results()) == 0 {
 			return rewrite.InPlace(true)
@@ -97,7 +97,7 @@ func narrowCreateMask(rw *rewrite.Rewriter, op *ir.Op) bool {
 	if mask == nil || !op.Type().IsVector() || len(position) == mask.Type().Rank() {
 		return false
 	}
-	_, none := lanesOf(mask.Result())
+	_, none := LanesOf(mask.Result())
 	unknown := false
 	for i, at := range position {
 		size, known := mask.Operand(i).ConstantInt()

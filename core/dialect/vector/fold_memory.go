@@ -18,7 +18,7 @@ func defineMemoryFolds(d *ir.Dialect) {
 func isStore(op *ir.Op) bool { return ir.PartIndex(op.Def.Operands, "valueToStore") >= 0 }
 
 func dropKnownMask(rw *rewrite.Rewriter, op *ir.Op) bool {
-	switch all, none := lanesOf(op.Input("mask")); {
+	switch all, none := LanesOf(op.Input("mask")); {
 	case MaskAround(op) != nil:
 		return false
 	case none && !isStore(op):

@@ -100,7 +100,7 @@ func simplifyTransfer(op *ir.Op) rewrite.Folded {
 		op.SetAttr("in_bounds", ir.ArrayOf(t.InBounds, ir.Bool))
 	}
 	if t.Mask != nil {
-		if full, _ := lanesOf(t.Mask); full {
+		if full, _ := LanesOf(t.Mask); full {
 			op.SetGroup("mask")
 			changed = true
 		}
