@@ -4,6 +4,8 @@ package all
 import (
 	"mlirplay/passes"
 	"mlirplay/passes/arithexpand"
+	"mlirplay/passes/affineloops"
+	"mlirplay/passes/affinescalrep"
 	"mlirplay/passes/bufferize"
 	"mlirplay/passes/bufferopt"
 	"mlirplay/passes/cleanup"
@@ -18,6 +20,7 @@ import (
 	"mlirplay/passes/mathtolibm"
 	"mlirplay/passes/memrefexpand"
 	"mlirplay/passes/memslot"
+	"mlirplay/passes/scfloops"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/stridedmeta"
 	"mlirplay/passes/tolinalg"
@@ -31,6 +34,15 @@ import (
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
 	&arithexpand.Pass,
+	&affineloops.Coalesce,
+	&affineloops.Hoist,
+	&affineloops.Jam,
+	&affineloops.Normalize,
+	&affineloops.Parallelize,
+	&affineloops.Simplify,
+	&affineloops.Tile,
+	&affineloops.Unroll,
+	&affinescalrep.Pass,
 	&bufferize.EliminateEmpty,
 	&bufferize.EmptyToAlloc,
 	&bufferize.OneShot,
@@ -66,6 +78,15 @@ var Passes = passes.Registry{
 	&memrefexpand.Reshapes,
 	&memslot.Mem2Reg,
 	&memslot.SROA,
+	&scfloops.Canonicalize,
+	&scfloops.FoldRange,
+	&scfloops.ForToWhile,
+	&scfloops.ForallToFor,
+	&scfloops.ForallToParallel,
+	&scfloops.Fuse,
+	&scfloops.ParallelToFors,
+	&scfloops.Peel,
+	&scfloops.Tile,
 	&scftocf.Pass,
 	&stridedmeta.Pass,
 	&tolinalg.Elementwise,

@@ -98,11 +98,16 @@ func ParallelToFor(rw *rewrite.Rewriter, op *ir.Op) (loops []*ir.Op) {
 	return loops
 }
 
-// ForallToParallel replaces an scf.forall by an scf.parallel, which it returns.
-func ForallToParallel(rw *rewrite.Rewriter, op *ir.Op) *ir.Op {
+// RequireBuffers refuses an scf.forall that works on tensors.
+func RequireBuffers(op *ir.Op) {
 	if len(op.Results()) > 0 {
 		panic(op.Errorf("has tensor results, so it cannot become a loop").Notef(0, "bufferize first, as with --one-shot-bufferize"))
 	}
+}
+
+// ForallToParallel replaces an scf.forall by an scf.parallel, which it returns.
+func ForallToParallel(rw *rewrite.Rewriter, op *ir.Op) *ir.Op {
+	RequireBuffers(op)
 	rw.At(op)
 	bounds := func(name string) []*ir.Value {
 		return ir.Each(iface.MixedOf(op, "static"+name, "dynamic"+name), func(m iface.Mixed) *ir.Value { return arith.IndexValue(&rw.Builder, m) })

@@ -90,7 +90,7 @@ func (b Bound) Composed() Bound {
 		if i >= len(dims) {
 			values, exprs, i = symbols, symbolExprs, i-len(dims)
 		}
-		inner := mapOf(values[i].Op()).Canonical()
+		inner := MapOf(values[i].Op()).Canonical()
 		values[i] = nil
 		exprs[i] = inner.Map.Results[0].Replace(affine.Dims(len(dims), inner.Map.Dims), affine.Symbols(len(symbols), inner.Map.Symbols))
 		dims, symbols = append(dims, inner.Operands[:inner.Map.Dims]...), append(symbols, inner.Operands[inner.Map.Dims:]...)
@@ -101,8 +101,8 @@ func (b Bound) Composed() Bound {
 	return b
 }
 
-// mapOf returns the map and operands of an affine.apply, min or max.
-func mapOf(op *ir.Op) Bound { return Bound{op.Attr("map").Map(), op.Operands()} }
+// MapOf returns the map and operands of an affine.apply, min or max.
+func MapOf(op *ir.Op) Bound { return Bound{op.Attr("map").Map(), op.Operands()} }
 
 // withNumbers writes the inputs that are numbers into m.
 func withNumbers(m *affine.Map, inputs []iface.Mixed) Bound {
@@ -171,8 +171,8 @@ func (b Bound) values() []*ir.Attr {
 	})
 }
 
-// withResults returns b with other results.
-func (b Bound) withResults(results []*affine.Expr) Bound {
+// WithResults returns b with other results.
+func (b Bound) WithResults(results []*affine.Expr) Bound {
 	return Bound{affine.NewMap(b.Map.Dims, b.Map.Symbols, results...), b.Operands}
 }
 
@@ -184,5 +184,5 @@ func (b Bound) distinct() Bound {
 			results = append(results, e)
 		}
 	}
-	return b.withResults(results)
+	return b.WithResults(results)
 }

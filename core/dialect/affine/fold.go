@@ -34,7 +34,7 @@ func defineFolds(d *ir.Dialect) {
 }
 
 func foldApply(op *ir.Op) rewrite.Folded {
-	b := mapOf(op)
+	b := MapOf(op)
 	if v := b.operand(); v != nil {
 		return rewrite.To(v)
 	}
@@ -57,7 +57,7 @@ func extreme(values []*ir.Attr, greatest bool) *ir.Attr {
 }
 
 func foldExtreme(op *ir.Op) rewrite.Folded {
-	b := mapOf(op)
+	b := MapOf(op)
 	values := b.values()
 	if constant := extreme(values, op.Is("affine.max")); constant != nil {
 		return rewrite.ToAttr(constant)
@@ -71,7 +71,7 @@ func foldExtreme(op *ir.Op) rewrite.Folded {
 			results[i] = affine.Const(value.Int64())
 		}
 	}
-	return rewrite.InPlace(setMap(op, b.withResults(results)))
+	return rewrite.InPlace(setMap(op, b.WithResults(results)))
 }
 
 // setMap gives an op with one map another, and reports whether that differs.
@@ -100,7 +100,7 @@ func composeMap(rw *rewrite.Rewriter, op *ir.Op) bool {
 }
 
 func extremeOfOne(rw *rewrite.Rewriter, op *ir.Op) bool {
-	b := mapOf(op).distinct()
+	b := MapOf(op).distinct()
 	if len(b.Map.Results) == 1 {
 		return rw.Replace(op, Apply(&rw.Builder, b.Map, b.Operands...))
 	}
@@ -109,12 +109,12 @@ func extremeOfOne(rw *rewrite.Rewriter, op *ir.Op) bool {
 
 // mergeExtremes puts the results of a min in place of a result that is that min.
 func mergeExtremes(rw *rewrite.Rewriter, op *ir.Op) bool {
-	b := mapOf(op)
+	b := MapOf(op)
 	var results []*affine.Expr
 	var inner []Bound
 	for _, e := range b.Map.Results {
-		if v := b.withResults(ir.List(e)).operand(); v != nil && v.From(op.Name()) != nil {
-			inner = append(inner, mapOf(v.Op()))
+		if v := b.WithResults(ir.List(e)).operand(); v != nil && v.From(op.Name()) != nil {
+			inner = append(inner, MapOf(v.Op()))
 		} else {
 			results = append(results, e)
 		}
@@ -150,14 +150,14 @@ func coefficients(m *affine.Map, e *affine.Expr) []int64 {
 }
 
 func sortResults(rw *rewrite.Rewriter, op *ir.Op) bool {
-	b := mapOf(op)
+	b := MapOf(op)
 	if slices.ContainsFunc(b.Map.Results, func(e *affine.Expr) bool { return coefficients(b.Map, e) == nil }) {
 		return false
 	}
 	sorted := slices.SortedStableFunc(slices.Values(b.Map.Results), func(x, y *affine.Expr) int {
 		return slices.Compare(coefficients(b.Map, x), coefficients(b.Map, y))
 	})
-	return setMap(op, b.withResults(sorted)) && rw.Modified(op)
+	return setMap(op, b.WithResults(sorted)) && rw.Modified(op)
 }
 
 func conditionOf(op *ir.Op) Bound { return Bound{op.Attr("condition").Set().Map(), op.Operands()} }

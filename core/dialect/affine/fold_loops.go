@@ -13,10 +13,7 @@ func foldFor(op *ir.Op) rewrite.Folded {
 	lower, upper := oldLower.tightened(true), oldUpper.tightened(false)
 	changed := !lower.Map.Equal(oldLower.Map) || !upper.Map.Equal(oldUpper.Map)
 	if changed {
-		op.SetAttr("lowerBoundMap", ir.AffineMap(lower.Map))
-		op.SetAttr("upperBoundMap", ir.AffineMap(upper.Map))
-		op.SetGroup("lowerBoundOperands", lower.Operands...)
-		op.SetGroup("upperBoundOperands", upper.Operands...)
+		SetBounds(op, lower, upper)
 	}
 	if results := knownResults(op); results != nil {
 		return rewrite.ToValues(results)
@@ -30,7 +27,7 @@ func (b Bound) tightened(greatest bool) Bound {
 		return b
 	}
 	if value := extreme(b.values(), greatest); value != nil {
-		return Bound{Map: affine.NewMap(0, 0, affine.Const(value.Int64()))}
+		return Number(value.Int64())
 	}
 	b = b.Composed().Canonical()
 	// Drop each result that another always beats; of equals, the last stays.
@@ -51,7 +48,7 @@ func (b Bound) tightened(greatest bool) Bound {
 			results = append(results, e)
 		}
 	}
-	return b.withResults(results).distinct()
+	return b.WithResults(results).distinct()
 }
 
 // knownResults returns the results of a loop that never runs, or that only yields.
@@ -128,7 +125,7 @@ func (b Bound) rangeOf(e *affine.Expr) interval {
 		return modest(e.Value, e.Value)
 	}
 	if !e.IsBinary() {
-		span := ivRange(b.withResults(ir.List(e)).operand())
+		span := ivRange(b.WithResults(ir.List(e)).operand())
 		span.known = span.known && span.least <= span.most
 		return span
 	}
@@ -152,7 +149,7 @@ func (b Bound) rangeOf(e *affine.Expr) interval {
 }
 
 // withinLoops drops the divisions and remainders that the bounds of loops decide.
-func (b Bound) withinLoops() Bound { return b.withResults(ir.Each(b.Map.Results, b.narrow)) }
+func (b Bound) withinLoops() Bound { return b.Each(b.narrow) }
 
 func (b Bound) narrow(e *affine.Expr) *affine.Expr {
 	if !e.IsBinary() {
@@ -193,7 +190,7 @@ func (b Bound) dropDigit(e *affine.Expr) *affine.Expr {
 
 // divisorOf returns a number that e is a multiple of.
 func (b Bound) divisorOf(e *affine.Expr) int64 {
-	if v := b.withResults(ir.List(e)).operand(); v != nil && ivRange(v).known {
+	if v := b.WithResults(ir.List(e)).operand(); v != nil && ivRange(v).known {
 		return affine.GCD(ivRange(v).least, v.Block().Parent().Attr("step").Int64())
 	}
 	return e.KnownDivisor()

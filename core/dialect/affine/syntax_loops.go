@@ -141,6 +141,12 @@ func Reductions(op *ir.Op) []string {
 	})
 }
 
+// ReductionAttr returns the entry of an affine.parallel's reductions for a kind.
+func ReductionAttr(kind string) *ir.Attr {
+	value, _ := reductionKinds().Value(kind)
+	return ir.Integer(ir.I64, value)
+}
+
 func parseParallel(p *asm.Parser, s *ir.State) {
 	ivs := iface.ParseInductionVars(p)
 	p.Expect("=")

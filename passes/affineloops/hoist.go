@@ -1,0 +1,49 @@
+package affineloops
+
+import (
+	"slices"
+
+	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
+	"mlirplay/passes"
+	"mlirplay/passes/affinedep"
+)
+
+// Hoist moves out of each loop the ops, loads and stores among them, that do the same in every iteration.
+var Hoist = passes.Def{Name: "affine-loop-invariant-code-motion", Anchor: "func.func", Run: func(rw *rewrite.Rewriter, function *ir.Op) error {
+	for _, loop := range loopsIn(function) {
+		count, ok := trips(loop)
+		h := hoister{loop, affinedep.Accesses(loop), ok && atLeast(loop, count, 1)}
+		for op := range loop.Body().Ops() {
+			if !op.Has(ir.Terminator) && (h.runs || op.IsPure()) && h.isInvariant(op) {
+				rw.Move(op, ir.Before(loop))
+			}
+		}
+	}
+	return nil
+}}
+
+type hoister struct {
+	loop     *ir.Op
+	accesses []affinedep.Access
+	runs     bool // at least once
+}
+
+func (h hoister) isInvariant(root *ir.Op) bool {
+	for op := range root.PreOrder() {
+		if slices.ContainsFunc(op.Operands(), func(v *ir.Value) bool { return IsInside(h.loop, v) && !IsInside(root, v) }) {
+			return false
+		}
+		switch {
+		case affinedep.IsLoad(op) || affinedep.IsStore(op):
+			own := affinedep.AccessOf(op)
+			if slices.ContainsFunc(h.accesses, func(other affinedep.Access) bool { return other.Op != op && affinedep.Conflicts(own, other) }) {
+				return false
+			}
+		case op.Is(forName) || op.Is("affine.if") || op.Is("affine.parallel"):
+		case op.MayHave(ir.AnyEffect):
+			return false
+		}
+	}
+	return true
+}
