@@ -15,6 +15,17 @@ type Jump struct {
 // JumpsHook lists every jump of an op that runs its regions as control flow.
 var JumpsHook = ir.NewHook[func(*ir.Op) []Jump]()
 
+// ChoiceHook is set on an op whose first operand picks one of its successors or regions, given that operand.
+var ChoiceHook = ir.NewHook[func(op *ir.Op, selector *ir.Attr) int]()
+
+// ChooseByFlag is the ChoiceHook of an op that takes its first way if a flag is set.
+func ChooseByFlag(_ *ir.Op, flag *ir.Attr) int {
+	if flag.Int().IsZero() {
+		return 1
+	}
+	return 0
+}
+
 // Enter returns the jump from an op or terminator into a region whose last
 // arguments are skip short of all, such as a loop's body.
 func Enter(from *ir.Op, operands []*ir.Value, to *ir.Region, skip int) Jump {

@@ -27,7 +27,7 @@ func keyOf(op *ir.Op, home *ir.Block) constantKey {
 // keep hoists a constant, or replaces it by an equal one and returns false.
 // A constant that moves or is shared no longer has one place in the source.
 func (p *constantPool) keep(rw *Rewriter, op *ir.Op) bool {
-	home := constantHome(op.Block())
+	home := ConstantHome(op.Block())
 	key := keyOf(op, home)
 	if key.value == nil {
 		return true
@@ -47,7 +47,8 @@ func (p *constantPool) keep(rw *Rewriter, op *ir.Op) bool {
 	return true
 }
 
-func constantHome(block *ir.Block) *ir.Block {
+// ConstantHome returns the block at whose start the constants for a block are kept.
+func ConstantHome(block *ir.Block) *ir.Block {
 	for {
 		parent := block.Parent()
 		if parent.Has(ir.IsolatedFromAbove) || !parent.IsDefined() || parent.Block() == nil {

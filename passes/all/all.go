@@ -10,9 +10,11 @@ import (
 	"mlirplay/passes/bufferopt"
 	"mlirplay/passes/cleanup"
 	"mlirplay/passes/complexexpand"
+	"mlirplay/passes/deadvalues"
 	"mlirplay/passes/dealloc"
 	"mlirplay/passes/gputarget"
 	"mlirplay/passes/inline"
+	"mlirplay/passes/intrange"
 	"mlirplay/passes/licm"
 	"mlirplay/passes/linalgloops"
 	"mlirplay/passes/loweraffine"
@@ -21,7 +23,9 @@ import (
 	"mlirplay/passes/memrefexpand"
 	"mlirplay/passes/memslot"
 	"mlirplay/passes/scfloops"
+	"mlirplay/passes/sccp"
 	"mlirplay/passes/scftocf"
+	"mlirplay/passes/sink"
 	"mlirplay/passes/stridedmeta"
 	"mlirplay/passes/tolinalg"
 	"mlirplay/passes/tollvm"
@@ -58,6 +62,7 @@ var Passes = passes.Registry{
 	&cleanup.SymbolDCE,
 	&cleanup.SymbolPrivatize,
 	&complexexpand.Pass,
+	&deadvalues.Pass,
 	&dealloc.Insert,
 	&dealloc.Lower,
 	&dealloc.Pipeline,
@@ -66,7 +71,10 @@ var Passes = passes.Registry{
 	&gputarget.AttachNVVM,
 	&gputarget.ToBinary,
 	&inline.Pass,
+	&intrange.Optimize,
+	&intrange.Unsigned,
 	&licm.Pass,
+	&licm.Subsets,
 	&linalgloops.Affine,
 	&linalgloops.Loops,
 	&linalgloops.Parallel,
@@ -87,7 +95,9 @@ var Passes = passes.Registry{
 	&scfloops.ParallelToFors,
 	&scfloops.Peel,
 	&scfloops.Tile,
+	&sccp.Pass,
 	&scftocf.Pass,
+	&sink.Pass,
 	&stridedmeta.Pass,
 	&tolinalg.Elementwise,
 	&tolinalg.Generalize,

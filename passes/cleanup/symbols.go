@@ -3,6 +3,7 @@ package cleanup
 import (
 	"slices"
 
+	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 	"mlirplay/core/rewrite"
 	"mlirplay/passes"
@@ -91,11 +92,7 @@ func (l *symbolLiveness) mark(op *ir.Op) {
 
 // visit marks what op and the ops within it refer to, in the scope of table.
 func (l *symbolLiveness) visit(op, table *ir.Op, hidden bool) error {
-	for _, attr := range op.Props() {
-		l.markRefs(attr, table)
-	}
-	l.markRefs(op.Discardable(), table)
-	l.markRefs(op.OpaqueProps(), table)
+	iface.EachSymbolRef(op, func(ref *ir.Attr) { l.markPath(ref, table) })
 	if op.Has(ir.SymbolTable) {
 		return l.visitTable(op, hidden || !isSymbol(op) || isPrivate(op))
 	}
@@ -110,13 +107,7 @@ func (l *symbolLiveness) visit(op, table *ir.Op, hidden bool) error {
 	return nil
 }
 
-func (l *symbolLiveness) markRefs(attr *ir.Attr, table *ir.Op) {
-	if attr.Kind() != ir.SymbolRefAttr {
-		for _, inner := range attr.Elems() {
-			l.markRefs(inner, table)
-		}
-		return
-	}
+func (l *symbolLiveness) markPath(attr *ir.Attr, table *ir.Op) {
 	for _, name := range append([]*ir.Attr{attr}, attr.Elems()...) {
 		if table = l.symbols.In(table, name.Text()); table == nil {
 			return

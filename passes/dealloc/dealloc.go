@@ -78,30 +78,3 @@ func check(op *ir.Op) error {
 	}
 	return nil
 }
-
-// widen gives op one more result for each buffer that it gives: whether the block then owns that.
-func widen(rw *rewrite.Rewriter, op *ir.Op) {
-	n := len(buffersIn(op.Results()))
-	if n == 0 {
-		return
-	}
-	types := append(ir.TypesOf(op.Results()), slices.Repeat(ir.List(ir.I1), n)...)
-	state := &ir.State{Def: op.Def, Operands: op.Operands(), Types: types, Attrs: op.Attrs()}
-	for range op.Regions() {
-		state.AddRegion()
-	}
-	wide := rw.At(op).Build(state)
-	for i, region := range op.Regions() {
-		rw.InlineRegion(region, wide.Region(i), nil)
-	}
-	rw.Replace(op, wide.Results()[:len(op.Results())]...)
-}
-
-// passAlso appends values to the last group of op's operands.
-func passAlso(rw *rewrite.Rewriter, op *ir.Op, values []*ir.Value) {
-	if len(values) > 0 {
-		group := op.Def.Operands[len(op.Def.Operands)-1].Name
-		op.SetGroup(group, slices.Concat(op.Group(group), values)...)
-		rw.Modified(op)
-	}
-}

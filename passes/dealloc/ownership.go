@@ -45,8 +45,8 @@ func (f *freer) run() error {
 		if err := check(op); err != nil {
 			return err
 		}
-		if f.tellsOwnership(op) {
-			widen(f.rw, op)
+		if n := len(buffersIn(op.Results())); n > 0 && f.tellsOwnership(op) {
+			iface.AddResults(f.rw, op, slices.Repeat(ir.List(ir.I1), n)...)
 		}
 	}
 	f.live = liveBuffers(f.function)
@@ -128,7 +128,7 @@ func (f *freer) step(op *ir.Op) {
 	b, given := &f.rw.Builder, buffersIn(op.Results())
 	if op.Def.HasTag("RegionBranchOpInterface") {
 		lent := slices.Repeat(ir.List(f.flagAt(ir.StartOf(f.block), false)), len(buffersIn(passedBy(op, iface.Jumps(op)))))
-		passAlso(f.rw, op, lent)
+		iface.PassAlso(f.rw, op, lent...)
 	}
 	switch {
 	case f.tellsOwnership(op):
@@ -196,7 +196,7 @@ func (f *freer) leave(op *ir.Op) {
 	if d := f.held(); len(d.Buffers)+len(passed) > 0 {
 		owners := f.free(passed, nil, d)
 		if iface.JumpsHook.Of(host) != nil || f.returnsOwnership(host) {
-			passAlso(f.rw, op, ir.Each(passed, func(v *ir.Value) *ir.Value { return owners[v] }))
+			iface.PassAlso(f.rw, op, ir.Each(passed, func(v *ir.Value) *ir.Value { return owners[v] })...)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package licm owns loop-invariant-code-motion.
+// Package licm owns the passes that move invariant work out of loops.
 package licm
 
 import (

@@ -2,7 +2,10 @@
 package cf
 
 import (
+	"slices"
+
 	"mlirplay/core/asm"
+	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 	"mlirplay/core/ods"
@@ -12,6 +15,7 @@ import (
 func Define(d *ir.Dialect) {
 	ir.BranchHook.Set(ir.BranchByGroups("", "destOperands"), d.Op("br"))
 	ir.BranchHook.Set(ir.BranchByGroups("", "trueDestOperands", "falseDestOperands"), d.Op("cond_br"))
+	DefineChoices(d)
 	ir.BranchHook.Set(ir.BranchByGroups("case_operand_segments", "defaultOperands", "caseOperands"), d.Op("switch"))
 	ir.VerifyHook.Set(VerifyWeights, d.Op("cond_br"))
 	ir.VerifyHook.Set(func(op *ir.Op) error { return VerifyCases(op, op.Attr("case_values")) }, d.Op("switch"))
@@ -132,4 +136,10 @@ func PrintCases(p *asm.Printer, op *ir.Op, args []*ods.Slot) {
 	if args[4].Attr != nil {
 		p.Newline()
 	}
+}
+
+// DefineChoices says which way a dialect's cond_br and switch go.
+func DefineChoices(d *ir.Dialect) {
+	iface.ChoiceHook.Set(iface.ChooseByFlag, d.Op("cond_br"))
+	iface.ChoiceHook.Set(func(op *ir.Op, flag *ir.Attr) int { return 1 + slices.Index(CaseValues(op), flag) }, d.Op("switch"))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mlirplay/core/diag"
+	"mlirplay/core/dialect/cf"
 	"mlirplay/core/ir"
 )
 
@@ -13,6 +14,7 @@ func defineFlowRules(d *ir.Dialect) {
 	ir.BranchHook.Set(ir.BranchByGroups("", "destOperands"), d.Op("br"))
 	ir.BranchHook.Set(ir.BranchByGroups("", "trueDestOperands", "falseDestOperands"), d.Op("cond_br"))
 	ir.BranchHook.Set(ir.BranchByGroups("", "normalDestOperands", "unwindDestOperands"), d.Op("invoke"))
+	cf.DefineChoices(d)
 	ir.BranchHook.Set(ir.BranchByGroups("case_operand_segments", "defaultOperands", "caseOperands"), d.Op("switch"))
 	ir.BranchHook.Set(ir.BranchByGroups("indbr_operand_segments", "succOperands"), d.Op("indirectbr"))
 	ir.VerifyHook.Set(verifyWeights, d.Op("cond_br"))

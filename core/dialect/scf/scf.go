@@ -2,6 +2,8 @@
 package scf
 
 import (
+	"slices"
+
 	"mlirplay/core/asm"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
@@ -21,6 +23,8 @@ func Define(d *ir.Dialect) {
 
 	iface.DefineJumps(iface.RunsLoop, d.Op("for"))
 	iface.DefineJumps(iface.RunsOneRegion, d.Ops("if index_switch execute_region")...)
+	iface.ChoiceHook.Set(iface.ChooseByFlag, d.Ops("if condition")...)
+	iface.ChoiceHook.Set(func(op *ir.Op, index *ir.Attr) int { return 1 + slices.Index(op.Attr("cases").Ints(), index.Int64()) }, d.Op("index_switch"))
 	iface.DefineJumps(whileJumps, d.Op("while"))
 	iface.LoopHook.Set(forLoop, d.Op("for"))
 	iface.LoopHook.Set(parallelLoop, d.Op("parallel"))
