@@ -31,6 +31,7 @@ import (
 	"mlirplay/passes/tollvm"
 	"mlirplay/passes/tosalower"
 	"mlirplay/passes/tosaopt"
+	"mlirplay/passes/tosavalidate"
 	"mlirplay/passes/tospirv"
 	"mlirplay/passes/vectorlower"
 )
@@ -116,13 +117,15 @@ var Passes = passes.Registry{
 	&tosalower.Arith,
 	&tosalower.Linalg,
 	&tosalower.Named,
+	&tosalower.Pipeline,
 	&tosalower.SCF,
 	&tosalower.Tensor,
-	&tosaopt.AttachTarget,
 	&tosaopt.Decompose,
 	&tosaopt.Fold,
 	&tosaopt.InferShapes,
 	&tosaopt.MakeBroadcastable,
+	&tosavalidate.AttachTarget,
+	&tosavalidate.Validate,
 	&tospirv.Tensor,
 	&vectorlower.Mask,
 	&vectorlower.MultiReduction,

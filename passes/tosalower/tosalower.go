@@ -13,12 +13,22 @@ import (
 
 // The passes.
 var (
-	Linalg = passes.Def{Name: "tosa-to-linalg", Anchor: "FunctionOpInterface", New: func() passes.Pass { return toLinalg{} }}
-	Named  = passes.Def{Name: "tosa-to-linalg-named", Anchor: "FunctionOpInterface", New: func() passes.Pass { return &toNamed{} }}
-	Arith  = passes.Def{Name: "tosa-to-arith", New: func() passes.Pass { return &toArith{} }}
-	Tensor = passes.Def{Name: "tosa-to-tensor", Run: toTensor}
-	SCF    = passes.Def{Name: "tosa-to-scf", Run: toSCF}
+	Linalg   = passes.Def{Name: "tosa-to-linalg", Anchor: "FunctionOpInterface", New: func() passes.Pass { return toLinalg{} }}
+	Named    = passes.Def{Name: "tosa-to-linalg-named", Anchor: "FunctionOpInterface", New: func() passes.Pass { return &toNamed{} }}
+	Arith    = passes.Def{Name: "tosa-to-arith", New: func() passes.Pass { return &toArith{} }}
+	Tensor   = passes.Def{Name: "tosa-to-tensor", Run: toTensor}
+	SCF      = passes.Def{Name: "tosa-to-scf", Run: toSCF}
+	Pipeline = passes.Def{Name: "tosa-to-linalg-pipeline", Recipe: func() passes.Recipe { return pipeline{} }}
 )
+
+type pipeline struct{}
+
+func (pipeline) Options(*passes.Options) {}
+
+func (pipeline) Pipeline() string {
+	return "func.func(tosa-optional-decompositions,canonicalize,tosa-infer-shapes,tosa-make-broadcastable,tosa-to-linalg-named," +
+		"canonicalize,tosa-layerwise-constant-fold,tosa-make-broadcastable),tosa-validate,func.func(tosa-to-linalg)"
+}
 
 // signless drops the sign of unsigned integers, which arith and linalg do not take.
 var signless = rewrite.TypeConverter{KeepCasts: true, Convert: withoutSign}

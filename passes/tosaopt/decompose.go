@@ -114,12 +114,13 @@ func decomposeTransposeConv(rw *rewrite.Rewriter, op *ir.Op) bool {
 			convAttrs(op, kernel[1]-1+pad[0], kernel[1]-1+pad[1], kernel[2]-1+pad[2], kernel[2]-1+pad[3])...)
 	}
 	filters, height, width := kernel[0], (kernel[1]+stride[0]-1)/stride[0], (kernel[2]+stride[1]-1)/stride[1]
-	phases, inputPoint, weightPoint := filters*stride[0]*stride[1], g.splat(input.Type(), points[0], 1), g.splat(weight.Type(), points[1], 1)
 	padding := g.shape(0, 0, 0, height*stride[0]-kernel[1], 0, width*stride[1]-kernel[2], 0, 0)
+	phases, inputPoint, weightPoint := filters*stride[0]*stride[1], g.splat(input.Type(), points[0], 1), g.splat(weight.Type(), points[1], 1)
 	weight = g.reshape(g.on("tosa.pad", weight, padding, weightPoint), filters, height, stride[0], width, stride[1], kernel[3])
 	weight = g.flip(g.reshape(tosa.Transpose(g.Builder, weight, 2, 4, 0, 1, 3, 5), phases, height, width, kernel[3]))
 	input = g.on("tosa.pad", input, g.shape(0, 0, height-1, height-1, width-1, width-1, 0, 0), inputPoint)
-	v := g.op("tosa.conv2d", op.Type().Elem(), ir.List(input, weight, g.splat(bias.Type(), 0, phases), op.Operand(3), op.Operand(4)), convAttrs(op, 0, 0, 0, 0)...)
+	v := g.op("tosa.conv2d", op.Type().Elem(), ir.List(input, weight, g.splat(bias.Type(), 0, phases),
+		g.splat(op.Operand(3).Type(), points[0], 1), g.splat(op.Operand(4).Type(), points[1], 1)), convAttrs(op, 0, 0, 0, 0)...)
 	batch, rows, columns := v.Type().Shape()[0], v.Type().Shape()[1], v.Type().Shape()[2]
 	v = tosa.Transpose(g.Builder, g.reshape(v, batch, rows, columns, stride[0], stride[1], filters), 0, 1, 3, 2, 4, 5)
 	return rw.Replace(op, g.addBias(op, g.crop(g.reshape(v, batch, rows*stride[0], columns*stride[1], filters), pad, op.Type().Shape())))

@@ -9,10 +9,9 @@ import (
 
 // The passes.
 var (
-	InferShapes  = passes.Def{Name: "tosa-infer-shapes", Anchor: "func.func", Run: inferShapes}
-	Fold         = passes.Def{Name: "tosa-layerwise-constant-fold", Anchor: "func.func", New: func() passes.Pass { return &constantFold{} }}
-	AttachTarget = passes.Def{Name: "tosa-attach-target", Anchor: "builtin.module", New: func() passes.Pass { return &attachTarget{} }}
-	Decompose    = passes.Def{Name: "tosa-optional-decompositions", Anchor: "func.func", Run: func(rw *rewrite.Rewriter, op *ir.Op) error {
+	InferShapes = passes.Def{Name: "tosa-infer-shapes", Anchor: "func.func", Run: inferShapes}
+	Fold        = passes.Def{Name: "tosa-layerwise-constant-fold", Anchor: "func.func", New: func() passes.Pass { return &constantFold{} }}
+	Decompose   = passes.Def{Name: "tosa-optional-decompositions", Anchor: "func.func", Run: func(rw *rewrite.Rewriter, op *ir.Op) error {
 		rw.Apply(op, rewrite.On("tosa.transpose_conv2d", "DecomposeTransposeConv", decomposeTransposeConv),
 			rewrite.On("tosa.depthwise_conv2d", "DepthwiseToMul", depthwiseToMul))
 		return nil

@@ -149,8 +149,8 @@ func sliceSize(extent, start int64, sizes *ir.Value, dim int) int64 {
 	return ir.Dynamic
 }
 
-// kernelSize returns the size of an op's window along spatial dimension i.
-func kernelSize(op *ir.Op, i int) int64 {
+// KernelSize returns the size of an op's window along spatial dimension i.
+func KernelSize(op *ir.Op, i int) int64 {
 	if kernel := op.Attr("kernel"); kernel != nil {
 		return kernel.Ints()[i]
 	} else if op.Is("tosa.depthwise_conv2d") {
@@ -172,7 +172,7 @@ func travel(op *ir.Op, i int) (distance, step int64) {
 		}
 		return 0, 0
 	}
-	kernel, stride, pad := kernelSize(op, i), op.Attr("stride").Ints()[i], cmp.Or(op.Attr("pad"), op.Attr("out_pad")).Ints()
+	kernel, stride, pad := KernelSize(op, i), op.Attr("stride").Ints()[i], cmp.Or(op.Attr("pad"), op.Attr("out_pad")).Ints()
 	switch padding := pad[2*i] + pad[2*i+1]; {
 	case size == ir.Dynamic || kernel == ir.Dynamic:
 		return 0, 0

@@ -86,7 +86,7 @@ func verifyConv(op *ir.Op) error {
 	}
 	strides, pad := op.Attr("stride").Ints(), op.Attr("out_pad").Ints()
 	for i := range strides {
-		if kernel := kernelSize(op, i); pad != nil && kernel != ir.Dynamic && min(pad[2*i], pad[2*i+1]) <= -kernel {
+		if kernel := KernelSize(op, i); pad != nil && kernel != ir.Dynamic && min(pad[2*i], pad[2*i+1]) <= -kernel {
 			return op.Errorf("needs 'out_pad' to be above %d in dimension %d", -kernel, i+1)
 		}
 		if err := verifySteps(op, i); err != nil {
