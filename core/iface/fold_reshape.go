@@ -138,6 +138,8 @@ func composedGroups(op, inner *ir.Op, grows bool) (groups Reassociation, ok bool
 	}
 	if len(narrow) == 0 {
 		return nil, true
+	} else if len(coarse) == 0 {
+		return regroup(wide, narrow, 0)
 	}
 	for i, group := range coarse {
 		parts, ok := regroup(Pick(wide, fine[i]), Pick(narrow, group), fine[i][0])

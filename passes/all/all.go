@@ -16,6 +16,7 @@ import (
 	"mlirplay/passes/inline"
 	"mlirplay/passes/intrange"
 	"mlirplay/passes/licm"
+	"mlirplay/passes/linalgfuse"
 	"mlirplay/passes/linalgloops"
 	"mlirplay/passes/loweraffine"
 	"mlirplay/passes/mathexpand"
@@ -24,9 +25,11 @@ import (
 	"mlirplay/passes/memslot"
 	"mlirplay/passes/scfloops"
 	"mlirplay/passes/sccp"
+	"mlirplay/passes/resolvedims"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/sink"
 	"mlirplay/passes/stridedmeta"
+	"mlirplay/passes/subsetfold"
 	"mlirplay/passes/tolinalg"
 	"mlirplay/passes/tollvm"
 	"mlirplay/passes/tosalower"
@@ -34,6 +37,7 @@ import (
 	"mlirplay/passes/tosavalidate"
 	"mlirplay/passes/tospirv"
 	"mlirplay/passes/vectorlower"
+	"mlirplay/passes/unitdims"
 )
 
 // Passes is the registry, grouped by package.
@@ -76,6 +80,7 @@ var Passes = passes.Registry{
 	&intrange.Unsigned,
 	&licm.Pass,
 	&licm.Subsets,
+	&linalgfuse.Pass,
 	&linalgloops.Affine,
 	&linalgloops.Loops,
 	&linalgloops.Parallel,
@@ -97,11 +102,15 @@ var Passes = passes.Registry{
 	&scfloops.Peel,
 	&scfloops.Tile,
 	&sccp.Pass,
+	&resolvedims.Ranked,
+	&resolvedims.Shaped,
 	&scftocf.Pass,
 	&sink.Pass,
 	&stridedmeta.Pass,
+	&subsetfold.Pass,
 	&tolinalg.Elementwise,
 	&tolinalg.Generalize,
+	&tolinalg.Specialize,
 	&tolinalg.Tensor,
 	&tollvm.All,
 	&tollvm.Arith,
@@ -129,4 +138,5 @@ var Passes = passes.Registry{
 	&tospirv.Tensor,
 	&vectorlower.Mask,
 	&vectorlower.MultiReduction,
+	&unitdims.Pass,
 }

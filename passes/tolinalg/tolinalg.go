@@ -1,5 +1,5 @@
-// Package tolinalg owns the passes that restate ops on tensors, and named
-// linalg ops, as plainer linalg.
+// Package tolinalg owns the passes that restate ops on tensors as linalg, and
+// that go between its named ops and linalg.generic.
 package tolinalg
 
 import (
@@ -21,6 +21,11 @@ var (
 		rw.Greedy(op, rewrite.Greedy{Patterns: rewrite.NewPatterns(rewrite.On("LinalgOp", "Generalize", generalize)), Local: true})
 		return nil
 	}}
+	Specialize = passes.Def{Name: "linalg-specialize-generic-ops", Run: func(rw *rewrite.Rewriter, op *ir.Op) error {
+		rw.Greedy(op, rewrite.Greedy{Local: true, Patterns: rewrite.NewPatterns(
+			rewrite.On("linalg.generic", "Specialize", specialize), rewrite.On("linalg.generic", "UnfoldMaps", unfoldMaps))})
+		return nil
+	}}
 	Elementwise = passes.Def{Name: "convert-elementwise-to-linalg", Run: func(rw *rewrite.Rewriter, op *ir.Op) error {
 		return rw.Convert(op, &rewrite.Conversion{
 			Patterns: rewrite.NewPatterns(rewrite.On("Tensorizable", "ElementwiseToLinalg", lowerElementwise)),
@@ -36,12 +41,7 @@ var (
 )
 
 func generalize(rw *rewrite.Rewriter, op *ir.Op) bool {
-	if op.Is("linalg.generic") {
-		return false
-	}
-	generic := linalg.Generic(&rw.Builder, linalg.NestOf(op), linalg.Inputs(op), iface.Inits(op), nil)
-	rw.InlineRegion(op.Region(0), generic.Region(0), nil)
-	return rw.ReplaceOp(op, generic)
+	return !op.Is("linalg.generic") && rw.ReplaceOp(op, linalg.Regeneric(rw, op, linalg.NestOf(op), linalg.Inputs(op), iface.Inits(op)))
 }
 
 func isRankedTensor(v *ir.Value) bool { return v.Type().IsTensor() && v.Type().IsRanked() }
@@ -59,8 +59,8 @@ func lowerElementwise(rw *rewrite.Rewriter, op *ir.Op) bool {
 		if at := slices.Index(ir.TypesOf(operands), result.Type()); at >= 0 {
 			return operands[at]
 		}
-		shape, sizes := iface.Split(tensor.Sizes(b, operands[slices.IndexFunc(operands, isRankedTensor)]))
-		return tensor.Cast(b, result.Type(), tensor.Empty(b, result.Type().WithShape(shape), sizes...))
+		sizes := tensor.Sizes(b, operands[slices.IndexFunc(operands, isRankedTensor)])
+		return tensor.Cast(b, result.Type(), tensor.EmptyOf(b, result.Type(), sizes))
 	})
 	maps := ir.Each(slices.Concat(operands, inits), func(v *ir.Value) *affine.Map { return affine.MinorIdentity(rank, v.Type().Rank()) })
 	return rw.ReplaceOp(op, linalg.Generic(b, linalg.Parallel(maps...), operands, inits, func(args []*ir.Value) []*ir.Value {
@@ -71,28 +71,24 @@ func lowerElementwise(rw *rewrite.Rewriter, op *ir.Op) bool {
 // lowerPad fills a tensor of the padded size, and inserts the source.
 func lowerPad(rw *rewrite.Rewriter, op *ir.Op) bool {
 	b, source, t := &rw.Builder, op.Operand(0), op.Type()
-	low, _ := iface.Sharpen(iface.MixedOf(op, "static_low", "low"), false)
-	high, _ := iface.Sharpen(iface.MixedOf(op, "static_high", "high"), false)
+	padding := tensor.PaddingOf(op)
 	var sizes []*ir.Value
 	for dim, size := range t.Shape() {
 		if size == ir.Dynamic {
 			total := arith.IndexValue(b, tensor.Size(b, source, dim))
-			for _, amount := range ir.List(low[dim], high[dim]) {
+			for _, amount := range ir.List(padding.Low[dim], padding.High[dim]) {
 				total = rw.OrFold(arith.Binary(b, "arith.addi", total, arith.IndexValue(b, amount)))
 			}
 			sizes = append(sizes, total)
 		}
 	}
 	filled := tensor.Empty(b, t, sizes...)
-	if value := tensor.PadValue(op); value == nil {
+	if value := tensor.HoistPadValue(rw, op); value == nil {
 		filled = b.Value("tensor.generate", t, sizes...)
 		rw.CloneRegion(op.Region(0), filled.Op().Region(0), nil, nil)
 	} else {
-		if value.Block() == op.Body() {
-			rw.Move(value.Op(), ir.Before(op))
-		}
 		filled = linalg.Fill(b, value, filled)
 	}
-	slice := iface.Slice{Offsets: low, Sizes: tensor.Sizes(b, source), Strides: slices.Repeat(ir.List(iface.Static(1)), t.Rank())}
+	slice := iface.Slice{Offsets: padding.Low, Sizes: tensor.Sizes(b, source), Strides: slices.Repeat(ir.List(iface.Static(1)), t.Rank())}
 	return rw.ReplaceOp(op, slice.Build(b, "tensor.insert_slice", ir.List(t), source, filled))
 }

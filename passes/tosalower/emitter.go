@@ -92,34 +92,16 @@ func (b emitter) collapse(v *ir.Value, groups iface.Reassociation) *ir.Value {
 	return iface.Collapse(b.Builder, v.Type().WithShape(groups.Collapse(v.Type().Shape())), v, groups)
 }
 
-// expand splits dimensions. A group of them may hold one dynamic size.
-func (b emitter) expand(v *ir.Value, shape []int64, groups iface.Reassociation) *ir.Value {
-	var dynamic []*ir.Value
-	sizes := b.sizes(v)
-	for i, group := range groups {
-		if parts := iface.Pick(shape, group); ir.CountDynamic(parts) > 0 {
-			known := ir.Product(slices.DeleteFunc(parts, func(size int64) bool { return size == ir.Dynamic }))
-			dynamic = append(dynamic, b.rw.OrFold(b.binary("arith.divsi", arith.IndexValue(b.Builder, sizes[i]), b.index(known))))
-		}
-	}
-	return iface.Expand(b.Builder, v.Type().WithShape(shape), v, groups, iface.Merge(shape, dynamic))
-}
-
 // pad surrounds v with a value. The amounts alternate between low and high.
 func (b emitter) pad(t *ir.Type, v, value *ir.Value, amounts []iface.Mixed) *ir.Value {
 	var sides [2][]iface.Mixed
 	for i, amount := range amounts {
 		sides[i%2] = append(sides[i%2], amount)
 	}
-	low, lows := iface.Split(sides[0])
-	high, highs := iface.Split(sides[1])
 	if t == nil {
-		t = v.Type().WithShape(tensor.PaddedShape(v.Type().Shape(), low, high))
+		t = v.Type().WithShape(tensor.PaddedShape(v.Type().Shape(), iface.Numbers(sides[0]), iface.Numbers(sides[1])))
 	}
-	op := b.Grouped("tensor.pad", ir.List(t), ir.List(ir.List(v), lows, highs),
-		ir.With("static_low", ir.DenseArray(ir.I64, low...)), ir.With("static_high", ir.DenseArray(ir.I64, high...)))
-	b.Fill(op.Region(0), slices.Repeat(ir.List(ir.Index), t.Rank()), func([]*ir.Value) { b.Do("tensor.yield", value) })
-	return op.Result()
+	return tensor.Padding{Low: sides[0], High: sides[1]}.Build(b.Builder, t, v, value)
 }
 
 func number(t *ir.Type, value int64) *ir.Attr {

@@ -6,6 +6,7 @@ import (
 
 	"mlirplay/core/affine"
 	"mlirplay/core/dialect/linalg"
+	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 )
@@ -62,7 +63,7 @@ func lowerReduce(b emitter, in []*ir.Value) []*ir.Value {
 	} else if wide != b.t {
 		result = b.generate(b.empty(t, sizes), ir.List(result), nil, func(args []*ir.Value) *ir.Value { return b.convert(b.t, args[0]) })
 	}
-	return ir.List(b.expand(result, slices.Insert(shape, b.axis(), 1), splitting(len(shape), min(b.axis(), len(shape)-1))))
+	return ir.List(tensor.Expand(b.Builder, result, slices.Insert(shape, b.axis(), 1), splitting(len(shape), min(b.axis(), len(shape)-1))))
 }
 
 // splitting returns the groups that keep rank dimensions, but make two of one.

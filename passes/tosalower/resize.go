@@ -3,6 +3,7 @@ package tosalower
 import (
 	"slices"
 
+	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 )
@@ -57,7 +58,7 @@ func (r resizer) pixel(groups iface.Reassociation) *ir.Value {
 	}
 	collapsed := r.collapse(r.input, groups)
 	init := r.empty(r.result.WithShape(groups.Collapse(r.result.Shape())), r.sizesFrom(r.input))
-	return r.expand(r.generate(init, ir.List(collapsed), nil, func(args []*ir.Value) *ir.Value {
+	return tensor.Expand(r.Builder, r.generate(init, ir.List(collapsed), nil, func(args []*ir.Value) *ir.Value {
 		value := r.convert(r.t, args[0])
 		if r.bilinear && r.t.IsInt() {
 			value = r.mul(r.mul(value, r.int(r.t, r.scale[0])), r.int(r.t, r.scale[2]))

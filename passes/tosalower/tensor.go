@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mlirplay/core/dialect/arith"
+	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 )
@@ -80,7 +81,7 @@ func lowerReshape(b emitter, in []*ir.Value) []*ir.Value {
 	common := commonShape(from.Shape(), to)
 	v := b.foldedCast(from, in[0])
 	v = b.rw.OrFold(iface.Collapse(b.Builder, from.WithShape(common), v, grouping(from.Shape(), common)))
-	return ir.List(b.foldedCast(b.result, b.rw.OrFold(b.expand(v, to, grouping(to, common)))))
+	return ir.List(b.foldedCast(b.result, b.rw.OrFold(tensor.Expand(b.Builder, v, to, grouping(to, common)))))
 }
 
 func (b emitter) foldedCast(t *ir.Type, v *ir.Value) *ir.Value {

@@ -2,8 +2,8 @@ package tosaopt
 
 import (
 	"mlirplay/core/dialect/arith"
+	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/dialect/tosa"
-	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
 	"mlirplay/core/rewrite"
@@ -54,16 +54,7 @@ func foldTranspose(rw *rewrite.Rewriter, op *ir.Op) bool {
 	if !t.IsStatic() || !t.Elem().IsIntOrIndex() && !t.Elem().IsFloat() || int64(len(data)) != t.NumElements()*int64(ir.ElemBytes(t.Elem())) {
 		return false
 	}
-	width, strides := int64(ir.ElemBytes(t.Elem())), iface.Pick(ir.RowMajorStrides(input.Constant().Type().Shape()), op.Attr("perms").Ints())
-	out := make([]byte, 0, len(data))
-	for i := range t.NumElements() {
-		at := int64(0)
-		for dim := t.Rank() - 1; dim >= 0; dim-- {
-			at, i = at+i%t.Shape()[dim]*strides[dim], i/t.Shape()[dim]
-		}
-		out = append(out, data[at*width:][:width]...)
-	}
-	return rw.Replace(op, tosa.Const(&rw.Builder, ir.DenseRaw(t, string(out))))
+	return rw.Replace(op, tosa.Const(&rw.Builder, tensor.Transposed(t, data, op.Attr("perms").Ints())))
 }
 
 func (p *constantFold) foldReduction(rw *rewrite.Rewriter, op *ir.Op) bool {

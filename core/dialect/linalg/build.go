@@ -1,6 +1,9 @@
 package linalg
 
-import "mlirplay/core/ir"
+import (
+	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
+)
 
 func structuredState(b *ir.Builder, name string, inputs, inits []*ir.Value, attrs []ir.Named) *ir.State {
 	s := &ir.State{Def: ir.MustOp(name), Loc: b.Loc, Attrs: attrs}
@@ -50,4 +53,21 @@ func Fill(b *ir.Builder, value, init *ir.Value) *ir.Value {
 // Index builds the read of a loop's induction variable.
 func Index(b *ir.Builder, loop int) *ir.Value {
 	return b.ValueWith("linalg.index", ir.Index, nil, ir.With("dim", ir.Integer(ir.I64, int64(loop))))
+}
+
+// Indices returns the linalg.index ops that read the loops of a structured op.
+func Indices(op *ir.Op) (indices []*ir.Op) {
+	for inner := range op.Children() {
+		if inner.Is("linalg.index") {
+			indices = append(indices, inner)
+		}
+	}
+	return indices
+}
+
+// Regeneric builds a linalg.generic that takes over the body of a structured op.
+func Regeneric(rw *rewrite.Rewriter, op *ir.Op, nest Nest, inputs, inits []*ir.Value) *ir.Op {
+	generic := Generic(&rw.Builder, nest, inputs, inits, nil)
+	rw.InlineRegion(op.Region(0), generic.Region(0), nil)
+	return generic
 }

@@ -21,21 +21,29 @@ func defineCanonical(d *ir.Dialect) {
 		}
 		return rewrite.To(op.Operand(0))
 	}, d.Op("transpose"))
+	rewrite.AddCanonical(d, StructuredPatterns()...)
 	rewrite.AddCanonical(d,
-		rewrite.On("LinalgOp", "EraseEmptyNest", func(rw *rewrite.Rewriter, op *ir.Op) bool {
-			return !op.IsUsed() && slices.ContainsFunc(op.Operands(), func(v *ir.Value) bool { return isBuffer(v) && slices.Contains(v.Type().Shape(), 0) }) && rw.Erase(op)
-		}),
-		rewrite.On("tensor.cast", "CastIntoStructured", castIntoStructured),
-		rewrite.On("LinalgOp", "SharpenOperands", sharpenOperands),
-		rewrite.On("linalg.generic linalg.broadcast", "EraseIdentity", eraseIdentity),
+		rewrite.On("linalg.broadcast", "EraseIdentity", eraseIdentity),
 		rewrite.On("linalg.copy", "EraseSelfCopy", func(rw *rewrite.Rewriter, op *ir.Op) bool {
 			return op.Operand(0) == op.Operand(1) && rw.Replace(op, op.Operands()[:len(op.Results())]...)
 		}),
 		rewrite.On("linalg.broadcast", "JoinBroadcasts", joinBroadcasts),
 		rewrite.On("linalg.transpose", "JoinTransposes", joinTransposes),
 		rewrite.On("linalg.transpose", "TransposeFirst", transposeFirst))
-	defineFillPatterns(d)
+	rewrite.AddCanonical(d, FillPatterns()...)
 	defineRelayoutPatterns(d)
+}
+
+// StructuredPatterns returns the canonical patterns of linalg.generic, and those of the whole dialect.
+func StructuredPatterns() []rewrite.Pattern {
+	return ir.List(
+		rewrite.On("LinalgOp", "EraseEmptyNest", func(rw *rewrite.Rewriter, op *ir.Op) bool {
+			return !op.IsUsed() && slices.ContainsFunc(op.Operands(), func(v *ir.Value) bool { return isBuffer(v) && slices.Contains(v.Type().Shape(), 0) }) && rw.Erase(op)
+		}),
+		rewrite.On("tensor.cast", "CastIntoStructured", castIntoStructured),
+		rewrite.On("LinalgOp", "SharpenOperands", sharpenOperands),
+		rewrite.On("linalg.generic", "EraseIdentity", eraseIdentity),
+		rewrite.On("linalg.pack linalg.unpack", "RelayoutOfCast", relayoutOfCast))
 }
 
 func foldIndex(op *ir.Op) rewrite.Folded {
@@ -172,8 +180,7 @@ func transposeFirst(rw *rewrite.Rewriter, op *ir.Op) bool {
 			smaller = append(smaller, int64(at))
 		}
 	}
-	shape, sizes := iface.Split(iface.Pick(tensor.Sizes(b, input), smaller))
-	transposed := Rearrange(b, op.Name(), input, tensor.Empty(b, input.Type().WithShape(shape), sizes...), smaller)
+	transposed := Rearrange(b, op.Name(), input, tensor.EmptyOf(b, input.Type(), iface.Pick(tensor.Sizes(b, input), smaller)), smaller)
 	added := ir.Each(broadcast.Attr("dimensions").Ints(), func(dim int64) int64 { return int64(slices.Index(order, dim)) })
 	return rw.ReplaceOp(op, Rearrange(b, broadcast.Name(), transposed.Result(), op.Operand(1), added))
 }

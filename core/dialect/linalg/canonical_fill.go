@@ -3,7 +3,6 @@ package linalg
 import (
 	"slices"
 
-	"mlirplay/core/affine"
 	affineops "mlirplay/core/dialect/affine"
 	"mlirplay/core/dialect/tensor"
 	"mlirplay/core/iface"
@@ -11,8 +10,9 @@ import (
 	"mlirplay/core/rewrite"
 )
 
-func defineFillPatterns(d *ir.Dialect) {
-	rewrite.AddCanonical(d,
+// FillPatterns returns the canonical patterns that see through a linalg.fill.
+func FillPatterns() []rewrite.Pattern {
+	return ir.List(
 		rewrite.On("tensor.concat tensor.collapse_shape tensor.expand_shape", "FillLast", fillLast),
 		rewrite.On("linalg.copy linalg.transpose linalg.pack", "FillInstead", fillInstead),
 		rewrite.On("linalg.copy", "CopyOverFill", func(rw *rewrite.Rewriter, op *ir.Op) bool {
@@ -65,27 +65,18 @@ func fillInstead(rw *rewrite.Rewriter, op *ir.Op) bool {
 	return rw.Replace(op, Fill(&rw.Builder, value, dest))
 }
 
-func sum(b *ir.Builder, terms ...iface.Mixed) iface.Mixed {
-	total := affine.Dim(0)
-	for i := range terms[1:] {
-		total = affine.Add(total, affine.Dim(i+1))
-	}
-	return affineops.ApplyFolded(b, affine.NewMap(len(terms), 0, total), terms...)
-}
-
 func padOfFill(rw *rewrite.Rewriter, op *ir.Op) bool {
 	b, value := &rw.Builder, filler(op.Operand(0))
 	if value == nil || value != tensor.PadValue(op) {
 		return false
 	}
-	sizes, low, high := ir.Each(op.Type().Shape(), iface.Static), iface.MixedOf(op, "static_low", "low"), iface.MixedOf(op, "static_high", "high")
+	sizes := ir.Each(op.Type().Shape(), iface.Static)
 	for dim, size := range op.Type().Shape() {
 		if size == ir.Dynamic {
-			sizes[dim] = sum(b, tensor.Size(b, op.Operand(0), dim), low[dim], high[dim])
+			sizes[dim] = tensor.PaddingOf(op).Size(b, op.Operand(0), dim)
 		}
 	}
-	shape, dynamic := iface.Split(sizes)
-	return rw.Replace(op, tensor.Cast(b, op.Type(), Fill(b, value, tensor.Empty(b, op.Type().WithShape(shape), dynamic...))))
+	return rw.Replace(op, tensor.Cast(b, op.Type(), Fill(b, value, tensor.EmptyOf(b, op.Type(), sizes))))
 }
 
 // apart reports whether two slices are known to share no element.
@@ -115,8 +106,8 @@ func insertPadIntoFill(rw *rewrite.Rewriter, op *ir.Op) bool {
 	if value := filler(dest); value == nil || value != tensor.PadValue(pad) || !iface.AllAre(slice.Strides, 1) {
 		return false
 	}
-	for dim, low := range iface.MixedOf(pad, "static_low", "low") {
-		slice.Offsets[dim] = sum(b, low, slice.Offsets[dim])
+	for dim, low := range tensor.PaddingOf(pad).Low {
+		slice.Offsets[dim] = affineops.Sum(b, low, slice.Offsets[dim])
 	}
 	slice.Sizes = tensor.Sizes(b, pad.Operand(0))
 	return rw.ReplaceOp(op, slice.Build(b, op.Name(), ir.List(op.Type()), pad.Operand(0), op.Operand(1)))

@@ -14,7 +14,6 @@ func defineRelayoutPatterns(d *ir.Dialect) {
 	const both = "linalg.pack linalg.unpack"
 	rewrite.FoldHook.Set(foldRelayout, d.Ops("pack unpack")...)
 	rewrite.AddCanonical(d,
-		rewrite.On(both, "RelayoutOfCast", relayoutOfCast),
 		rewrite.On(both, "UndoRelayout", undoRelayout),
 		rewrite.On("linalg.pack", "DropPadding", dropPadding),
 		rewrite.On("linalg.unpack", "UnpackOverResult", func(rw *rewrite.Rewriter, op *ir.Op) bool {

@@ -146,3 +146,14 @@ func bufferEffects(op *ir.Op) (effects []ir.Effect) {
 }
 
 func isSpeculatable(op *ir.Op) bool { return OnTensors(op) && op.HoldsOnlySpeculatable() }
+
+// Overwrites reports whether the iterations of a structured op reach every element of operand i.
+func Overwrites(op *ir.Op, i int) bool {
+	m := NestOf(op).Maps[i]
+	for dim, e := range m.Results {
+		if e.IsConst(0) && op.Operand(i).Type().Shape()[dim] != 1 {
+			return false
+		}
+	}
+	return m.IsProjectedPermutationOrZero()
+}

@@ -7,6 +7,7 @@ import (
 
 	"mlirplay/core/asm"
 	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
 )
 
 // The places of the parameters. !quant.any ends before scales, and
@@ -39,6 +40,16 @@ func Define(d *ir.Dialect) {
 	declare("quant.uniform", parseUniform, printStored)
 	declare("quant.calibrated", parseCalibrated, printCalibrated)
 	ir.VerifyHook.Set(verifyCast, d.Ops("dcast qcast scast")...)
+	rewrite.FoldHook.Set(foldCast, d.Ops("dcast qcast scast")...)
+}
+
+// foldCast drops a round trip.
+func foldCast(op *ir.Op) rewrite.Folded {
+	inner := op.Operand(0).Op()
+	if inner != nil && inner.Def.Dialect == op.Def.Dialect && inner.Operand(0).Type() == op.Type() {
+		return rewrite.To(inner.Operand(0))
+	}
+	return rewrite.NoFold
 }
 
 // Is reports whether t is one of the dialect's types.

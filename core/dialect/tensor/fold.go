@@ -5,6 +5,7 @@ import (
 
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
+	"mlirplay/core/num"
 	"mlirplay/core/rewrite"
 )
 
@@ -31,12 +32,23 @@ func defineFolds(d *ir.Dialect) {
 		rewrite.On("tensor.expand_shape", "ExpandOfCast", expandOfCast),
 		rewrite.On("tensor.concat", "SharpenConcat", sharpenConcat),
 		rewrite.On("tensor.dim", "DimOfProducer", dimOfProducer),
-		rewrite.On("tensor.empty tensor.generate", "SharpenSizes", sharpenSizes),
+		rewrite.On("tensor.generate", "SharpenGenerate", sharpenSizes),
 		rewrite.On("tensor.extract", "ExtractOfProducer", extractOfProducer),
 		rewrite.On("tensor.extract_slice", "SharpenExtractSlice", sharpenExtractSlice),
 		rewrite.On(inserts, "SharpenInsertSlice", sharpenInsertSlice),
 		rewrite.On(inserts, "InsertSliceOfCast", insertSliceOfCast),
-		rewrite.On("tensor.pad", "SimplifyPad", simplifyPad))
+		rewrite.On("tensor.pad", "SimplifyPad", simplifyPad),
+		rewrite.On("tensor.pad", "JoinPaddedSlices", joinPaddedSlices),
+		rewrite.On("tensor.pad", "JoinPads", joinPads))
+	rewrite.AddCanonical(d, EmptyPatterns()...)
+}
+
+// EmptyPatterns returns the canonical patterns that give a tensor.empty the sizes that are known.
+func EmptyPatterns() []rewrite.Pattern {
+	return ir.List(rewrite.On("tensor.empty", "SharpenEmpty", sharpenSizes),
+		rewrite.On("tensor.cast", "CastOfEmpty", func(rw *rewrite.Rewriter, op *ir.Op) bool {
+			return op.Operand(0).From("tensor.empty") != nil && castIntoProducer(rw, op)
+		}))
 }
 
 func foldConcat(op *ir.Op) rewrite.Folded {
@@ -101,8 +113,28 @@ func foldExtract(op *ir.Op) rewrite.Folded {
 		return rewrite.To(source.Op().Operand(int(position)))
 	case constant.Kind() == ir.DenseAttr:
 		return rewrite.ToAttr(constant.At(int(position)))
+	case constant.Kind() == ir.SparseAttr:
+		return rewrite.ToAttr(sparseAt(constant, position))
 	}
 	return rewrite.NoFold
+}
+
+// sparseAt returns the number at a row-major position of a sparse constant, or nil.
+func sparseAt(constant *ir.Attr, position int64) *ir.Attr {
+	t, indices, values := constant.Type(), constant.Elems()[0], constant.Elems()[1]
+	if !t.Elem().IsIntOrIndex() && !t.Elem().IsFloat() {
+		return nil
+	}
+	for i := range int(values.Type().NumElements()) {
+		at := int64(0)
+		for dim, size := range t.Shape() {
+			at = at*size + indices.BitsAt(i*t.Rank()+dim).Int64()
+		}
+		if at == position {
+			return values.At(i)
+		}
+	}
+	return ir.Scalar(t.Elem(), num.NewInt(t.Elem().Width(), 0))
 }
 
 func extractOfProducer(rw *rewrite.Rewriter, op *ir.Op) bool {

@@ -74,7 +74,7 @@ func castIntoProducer(rw *rewrite.Rewriter, op *ir.Op) bool {
 		return rw.Replace(op, Empty(&rw.Builder, t, dynamic...))
 	case def.Is("tensor.extract_slice") && !slices.Equal(t.Shape(), def.Operand(0).Type().Shape()):
 		slice := iface.SliceOf(def)
-		learn(slice.Sizes, droppedBy(def, def.Type()))
+		learn(slice.Sizes, DroppedBy(def, def.Type()))
 		return slice.Fits(def.Operand(0).Type().Shape()) && rw.ReplaceOp(op, slice.Build(&rw.Builder, def.Name(), ir.List(t), def.Operand(0)))
 	case def.Is("tensor.pad") && def.Result().HasOneUse():
 		def.Result().SetType(t)

@@ -9,15 +9,15 @@ import (
 	"mlirplay/core/rewrite"
 )
 
-// droppedBy returns the dimensions of op's slice that the type part leaves out.
-func droppedBy(op *ir.Op, part *ir.Type) []bool {
+// DroppedBy returns the dimensions of op's slice that the type part leaves out.
+func DroppedBy(op *ir.Op, part *ir.Type) []bool {
 	dropped, _ := iface.DroppedDims(op.Attr("static_sizes").Ints(), part.Shape())
 	return dropped
 }
 
 // partType returns the type of a slice that leaves out what op's slice, of type part, does.
 func partType(op *ir.Op, part *ir.Type, slice iface.Slice) *ir.Type {
-	return part.WithShape(iface.Without(iface.Numbers(slice.Sizes), droppedBy(op, part)))
+	return part.WithShape(iface.Without(iface.Numbers(slice.Sizes), DroppedBy(op, part)))
 }
 
 func sameSlice(a, b *ir.Op) bool { return b != nil && iface.SliceOf(a).Equal(iface.SliceOf(b)) }
@@ -85,7 +85,7 @@ func insertSliceOfCast(rw *rewrite.Rewriter, op *ir.Op) bool {
 		return false
 	}
 	slice, shape := iface.SliceOf(op), source.Type().Shape()
-	for i, dropped := range droppedBy(op, op.Operand(0).Type()) {
+	for i, dropped := range DroppedBy(op, op.Operand(0).Type()) {
 		if !dropped {
 			if shape[0] != ir.Dynamic {
 				slice.Sizes[i] = iface.Static(shape[0])
@@ -94,31 +94,4 @@ func insertSliceOfCast(rw *rewrite.Rewriter, op *ir.Op) bool {
 		}
 	}
 	return slice.Fits(dest.Type().Shape()) && reinsert(rw, op, slice, source.Type(), source, dest)
-}
-
-func foldPad(op *ir.Op) rewrite.Folded {
-	if source := op.Operand(0); source.Type() == op.Type() && op.Type().IsStatic() && !op.Attr("nofold").Bool() {
-		return rewrite.To(source)
-	}
-	return rewrite.NoFold
-}
-
-func simplifyPad(rw *rewrite.Rewriter, op *ir.Op) bool {
-	low, lowChanged := iface.Sharpen(iface.MixedOf(op, "static_low", "low"), true)
-	high, highChanged := iface.Sharpen(iface.MixedOf(op, "static_high", "high"), true)
-	if iface.AllAre(low, 0) && iface.AllAre(high, 0) && !op.Attr("nofold").Bool() {
-		return replaceCasting(rw, op, op.Operand(0))
-	}
-	source := cmp.Or(BeforeCast(op.Operand(0)), op.Operand(0))
-	t := op.Type().WithShape(PaddedShape(source.Type().Shape(), iface.Numbers(low), iface.Numbers(high)))
-	if source == op.Operand(0) && (!lowChanged && !highChanged || join(t, op.Type()) == op.Type()) || !CanCast(t, op.Type()) {
-		return false
-	}
-	staticLow, lowValues := iface.Split(low)
-	staticHigh, highValues := iface.Split(high)
-	pad := rw.Grouped(op.Name(), ir.List(join(t, op.Type())), ir.List(ir.List(source), lowValues, highValues), append(op.Discardable().Entries(),
-		ir.With("static_low", ir.DenseArray(ir.I64, staticLow...)), ir.With("static_high", ir.DenseArray(ir.I64, staticHigh...)),
-		ir.With("nofold", op.Attr("nofold")))...)
-	rw.InlineRegion(op.Region(0), pad.Region(0), nil)
-	return replaceCasting(rw, op, pad.Result())
 }

@@ -2,6 +2,8 @@
 package tensor
 
 import (
+	"slices"
+
 	"mlirplay/core/asm"
 	"mlirplay/core/dialect/arith"
 	"mlirplay/core/dialect/complex"
@@ -66,11 +68,39 @@ func Sizes(b *ir.Builder, tensor *ir.Value) (sizes []iface.Mixed) {
 	return sizes
 }
 
-// PadValue returns the value that a tensor.pad puts everywhere, or nil if it
-// computes one. A constant may lie within the op.
-func PadValue(pad *ir.Op) *ir.Value {
-	if value := pad.Body().Last().Operand(0); value.Constant() != nil || value.Block() != pad.Body() {
-		return value
+// EmptyOf builds a tensor without values that has some sizes, and is otherwise of the type like.
+func EmptyOf(b *ir.Builder, like *ir.Type, sizes []iface.Mixed) *ir.Value {
+	shape, dynamic := iface.Split(sizes)
+	return Empty(b, like.WithShape(shape), dynamic...)
+}
+
+// Expand builds an expand_shape whose groups each hold at most one dynamic size.
+func Expand(b *ir.Builder, v *ir.Value, shape []int64, groups iface.Reassociation) *ir.Value {
+	var dynamic []*ir.Value
+	sizes := Sizes(b, v)
+	for i, group := range groups {
+		if parts := iface.Pick(shape, group); ir.CountDynamic(parts) > 0 {
+			known := ir.Product(slices.DeleteFunc(parts, func(size int64) bool { return size == ir.Dynamic }))
+			dynamic = append(dynamic, rewrite.OrFold(b, arith.Binary(b, "arith.divsi", arith.IndexValue(b, sizes[i]), arith.Index(b, known))))
+		}
 	}
-	return nil
+	return iface.Expand(b, v.Type().WithShape(shape), v, groups, iface.Merge(shape, dynamic))
+}
+
+// Transposed returns the constant of type t whose dimension i is dimension order[i] of some dense data.
+func Transposed(t *ir.Type, data string, order []int64) *ir.Attr {
+	shape := make([]int64, t.Rank())
+	for i, dim := range order {
+		shape[dim] = t.Shape()[i]
+	}
+	width, strides := int64(ir.ElemBytes(t.Elem())), iface.Pick(ir.RowMajorStrides(shape), order)
+	out := make([]byte, 0, len(data))
+	for i := range int64(len(data)) / width {
+		at := int64(0)
+		for dim := t.Rank() - 1; dim >= 0; dim-- {
+			at, i = at+i%t.Shape()[dim]*strides[dim], i/t.Shape()[dim]
+		}
+		out = append(out, data[at*width:][:width]...)
+	}
+	return ir.DenseRaw(t, string(out))
 }

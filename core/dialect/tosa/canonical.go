@@ -88,6 +88,7 @@ func joinClamps(rw *rewrite.Rewriter, op *ir.Op) bool {
 const maxPadding = 8192
 
 // absorbPad adds a tosa.pad to the padding of a window, if both use the same value.
+// MLIR takes the least finite float for that of a pool, although -inf is less.
 func absorbPad(rw *rewrite.Rewriter, op *ir.Op) bool {
 	pad := op.Operand(0).From("tosa.pad")
 	if pad == nil {
@@ -96,7 +97,7 @@ func absorbPad(rw *rewrite.Rewriter, op *ir.Op) bool {
 	amounts, _ := ShapeOf(pad.Operand(1))
 	value, kernel, sums := splatOf(pad.Operand(2)), op.Attr("kernel").Ints(), slices.Clone(op.Attr("pad").Ints())
 	if len(amounts) != 8 || amounts[0]|amounts[1]|amounts[6]|amounts[7] != 0 || value == nil ||
-		kernel == nil && value != splatOf(op.Input("input_zp")) || kernel != nil && value != Limit(value.Type(), true) {
+		kernel == nil && value != splatOf(op.Input("input_zp")) || kernel != nil && (value.Type().IsFloat() || value != Limit(value.Type(), true)) {
 		return false
 	}
 	for i := range sums {

@@ -1,0 +1,139 @@
+// Package resolvedims owns the passes that state the sizes of an op's result in
+// terms of its operands.
+package resolvedims
+
+import (
+	"slices"
+
+	"mlirplay/core/affine"
+	affineops "mlirplay/core/dialect/affine"
+	"mlirplay/core/dialect/arith"
+	"mlirplay/core/dialect/linalg"
+	"mlirplay/core/dialect/memref"
+	"mlirplay/core/dialect/tensor"
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
+	"mlirplay/passes"
+)
+
+// The passes, which differ only on dialects that we lack.
+var (
+	Shaped = passes.Def{Name: "resolve-shaped-type-result-dims", New: func() passes.Pass { return &resolve{} }}
+	Ranked = passes.Def{Name: "resolve-ranked-shaped-type-result-dims", New: func() passes.Pass { return &resolve{} }}
+)
+
+type resolve struct{ mustConverge bool }
+
+func (p *resolve) Options(o *passes.Options) {
+	o.Bool(&p.mustConverge, "error-on-pattern-iteration-limit", true)
+}
+
+func (p *resolve) Run(rw *rewrite.Rewriter, op *ir.Op) error {
+	if !rw.Greedy(op, rewrite.Greedy{Patterns: rewrite.NewPatterns(Pattern()), Local: true}) && p.mustConverge {
+		return op.Errorf("still had sizes to resolve at the limit on iterations")
+	}
+	return nil
+}
+
+// Pattern returns the rewrite that the passes apply.
+func Pattern() rewrite.Pattern { return rewrite.On("tensor.dim memref.dim", "ResolveDim", resolveDim) }
+
+func resolveDim(rw *rewrite.Rewriter, op *ir.Op) bool {
+	v := op.Operand(0)
+	if v.IsArg() {
+		// Other loops may change the sizes of what they carry.
+		owner := v.Block().Parent()
+		if !owner.Is("scf.forall") {
+			return false
+		}
+		loop := iface.LoopHook.Of(owner)(owner)
+		return rw.SetOperand(op, 0, loop.Inits[slices.Index(loop.Carried, v)])
+	}
+	dim, ok := iface.DimOf(op)
+	if !ok {
+		return false
+	}
+	size, ok := SizeOf(&rw.Builder, v, dim)
+	return ok && rw.Replace(op, arith.IndexValue(&rw.Builder, size))
+}
+
+// rules says, for each family of ops, how the size of a result follows from the operands.
+var rules = [...]struct {
+	ops  string
+	size func(b *ir.Builder, op *ir.Op, v *ir.Value, dim int) iface.Mixed
+}{
+	{"LinalgOp", sizeOfStructured},
+	{"linalg.softmax memref.assume_alignment", func(b *ir.Builder, op *ir.Op, _ *ir.Value, dim int) iface.Mixed {
+		return read(b, op.Operand(0), dim)
+	}},
+	{"tensor.insert_slice linalg.pack linalg.unpack bufferization.materialize_in_destination", func(b *ir.Builder, op *ir.Op, _ *ir.Value, dim int) iface.Mixed {
+		return read(b, op.Operand(1), dim)
+	}},
+	{"tensor.empty tensor.generate tensor.splat bufferization.alloc_tensor", func(b *ir.Builder, op *ir.Op, v *ir.Value, dim int) iface.Mixed {
+		sizes := op.Operands()
+		if op.Is("tensor.splat") {
+			sizes = sizes[1:]
+		} else if sizes[0].Type().IsTensor() {
+			return read(b, sizes[0], dim)
+		}
+		return iface.Dynamic(sizes[ir.CountDynamic(v.Type().Shape()[:dim])])
+	}},
+	{"tensor.expand_shape memref.expand_shape", func(_ *ir.Builder, op *ir.Op, _ *ir.Value, dim int) iface.Mixed {
+		return iface.OutputShape(op)[dim]
+	}},
+	{"tensor.collapse_shape", func(b *ir.Builder, op *ir.Op, _ *ir.Value, dim int) iface.Mixed {
+		return affineops.Product(b, ir.Each(iface.ReassociationOf(op)[dim], func(part int64) iface.Mixed { return read(b, op.Operand(0), int(part)) })...)
+	}},
+	{"tensor.extract_slice", func(_ *ir.Builder, op *ir.Op, v *ir.Value, dim int) iface.Mixed {
+		return iface.Without(iface.SliceOf(op).Sizes, tensor.DroppedBy(op, v.Type()))[dim]
+	}},
+	{"tensor.pad", func(b *ir.Builder, op *ir.Op, _ *ir.Value, dim int) iface.Mixed {
+		return tensor.PaddingOf(op).Size(b, op.Operand(0), dim)
+	}},
+	{"tensor.concat", func(b *ir.Builder, op *ir.Op, _ *ir.Value, dim int) iface.Mixed {
+		axis := int(op.Attr("dim").Int64())
+		if shape, _ := tensor.ConcatShape(op.Operands(), axis); shape[dim] != ir.Dynamic {
+			return iface.Static(shape[dim])
+		} else if dim != axis {
+			return read(b, op.Operand(0), dim)
+		}
+		return affineops.Sum(b, ir.Each(op.Operands(), func(input *ir.Value) iface.Mixed { return read(b, input, dim) })...)
+	}},
+	{"tosa.transpose", func(b *ir.Builder, op *ir.Op, _ *ir.Value, dim int) iface.Mixed {
+		return read(b, op.Operand(0), int(op.Attr("perms").Ints()[dim]))
+	}},
+}
+
+// SizeOf builds a size of an op's result without using the op. ok is false if there is no rule for that.
+func SizeOf(b *ir.Builder, v *ir.Value, dim int) (size iface.Mixed, ok bool) {
+	if size := v.Type().Shape()[dim]; size != ir.Dynamic {
+		return iface.Static(size), true
+	}
+	for _, rule := range &rules {
+		if rewrite.Selects(rule.ops, v.Op().Def) {
+			return rule.size(b, v.Op(), v, dim), true
+		}
+	}
+	return size, false
+}
+
+func read(b *ir.Builder, v *ir.Value, dim int) iface.Mixed {
+	switch {
+	case !v.Type().IsRanked():
+		return iface.Dynamic(tensor.Dim(b, v, dim))
+	case v.Type().IsMemRef():
+		return iface.Known(rewrite.OrFold(b, memref.Dim(b, v, dim)))
+	}
+	return tensor.Size(b, v, dim)
+}
+
+// sizeOfStructured reads the first operand that the same loop runs over, so that the init may go unused.
+func sizeOfStructured(b *ir.Builder, op *ir.Op, v *ir.Value, dim int) iface.Mixed {
+	nest, init := linalg.NestOf(op), len(linalg.Inputs(op))+v.Index()
+	if e := nest.Maps[init].Results[dim]; e.Kind == affine.KindDim {
+		extents, _ := nest.Extents()
+		return read(b, op.Operand(extents[e.Value].Operand), extents[e.Value].Dim)
+	}
+	return read(b, op.Operand(init), dim)
+}
