@@ -38,6 +38,7 @@ import (
 	"mlirplay/passes/tospirv"
 	"mlirplay/passes/vectorlower"
 	"mlirplay/passes/unitdims"
+	"mlirplay/passes/vectortoscf"
 )
 
 // Passes is the registry, grouped by package.
@@ -120,6 +121,7 @@ var Passes = passes.Registry{
 	&tollvm.Index,
 	&tollvm.Math,
 	&tollvm.MemRef,
+	&tollvm.Pipeline,
 	&tollvm.RequestCWrappers,
 	&tollvm.UB,
 	&tollvm.Vector,
@@ -139,4 +141,5 @@ var Passes = passes.Registry{
 	&vectorlower.Mask,
 	&vectorlower.MultiReduction,
 	&unitdims.Pass,
+	&vectortoscf.Pass,
 }

@@ -144,10 +144,10 @@ func lowerSplat(e emitter, op *ir.Op, in operands) bool {
 	}
 	row := setLane(e, empty, in.At(0), e.Int(ir.I32, 0))
 	first := make([]int64, laneCount(op, row.Type()))
-	switch rank {
-	case 0:
+	switch {
+	case rank <= 1 && len(first) == 1 && t.Scalable() == 0:
 		return e.Replace(op, row)
-	case 1:
+	case rank == 1:
 		return e.Replace(op, llvm.ShuffleVector(&e.Builder, row, empty, first))
 	}
 	row = llvm.ShuffleVector(&e.Builder, row, row, first)

@@ -60,7 +60,7 @@ func reduce(e emitter, op *ir.Op, source, acc *ir.Value, reassociate bool) *ir.V
 	}
 	result := e.Value("llvm.intr.vector.reduce."+kind, t, operands...)
 	if flags := llvmconv.FastMath(op); t.IsFloat() {
-		if result.Op().SetAttr(flags.Name, flags.Value); reassociate && isOrdered && !op.HasFlag("fastmath", "reassoc") {
+		if result.Op().SetAttr(flags.Name, flags.Value); reassociate && !op.HasFlag("fastmath", "reassoc") {
 			result.Op().SetEnum(flags.Name, strings.TrimSuffix("reassoc, "+result.Op().Enum(flags.Name), ", none"))
 		}
 	}

@@ -107,7 +107,8 @@ func (e emitter) arith(name string, x, y *ir.Value) *ir.Value {
 
 func (c contraction) asOuterProducts() bool {
 	k, first, second, ok := c.asProduct()
-	if !ok || c.space[k].Scalable {
+	from, to := c.lhs.Type().Elem(), c.op.Type().Elem()
+	if !ok || c.space[k].Scalable || from != to && (from.Kind() != to.Kind() || from.Width() >= to.Width()) {
 		return false
 	}
 	var lhs, rhs *ir.Value
@@ -131,7 +132,14 @@ func (c contraction) asOuterProducts() bool {
 
 // widened gives part of a factor the element type of the result.
 func (c contraction) widened(v *ir.Value) *ir.Value {
-	return arith.Convert(&c.Builder, v.Type().WithElem(c.op.Type().Elem()), v, false)
+	switch t := v.Type().WithElem(c.op.Type().Elem()); {
+	case t == v.Type():
+		return v
+	case t.Elem().IsFloat():
+		return c.Value("arith.extf", t, v)
+	default:
+		return c.Value("arith.extsi", t, v)
+	}
 }
 
 func (c contraction) asIntrinsic() bool {

@@ -16,7 +16,11 @@ func unrollRows(e emitter, op *ir.Op) bool {
 	if depth <= 0 {
 		return false
 	}
-	results, types := slices.Repeat(ir.List(e.poison(t)), len(op.Results())), slices.Repeat(ir.List(vector.Inner(t, depth)), len(op.Results()))
+	start := e.zero
+	if op.Is("vector.bitcast") {
+		start = e.poison
+	}
+	results, types := slices.Repeat(ir.List(start(t)), len(op.Results())), slices.Repeat(ir.List(vector.Inner(t, depth)), len(op.Results()))
 	for position := range rewrite.Unrolled(op, t.Shape()[:depth]) {
 		rows := ir.Each(op.Operands(), func(v *ir.Value) *ir.Value { return e.extract(v, position...) })
 		for i, row := range e.Op(op.Name(), types, rows).Results() {
@@ -38,7 +42,7 @@ func (e emitter) rowsOf(op *ir.Op, i int64) *ir.Value {
 }
 
 func unrollFMA(e emitter, op *ir.Op) bool {
-	return hasRows(op.Type()) && e.finish(e.rows(e.blank(op.Type()), func(i int64) *ir.Value { return e.rowsOf(op, i) }))
+	return hasRows(op.Type()) && e.finish(e.rows(e.zero(op.Type()), func(i int64) *ir.Value { return e.rowsOf(op, i) }))
 }
 
 func unrollGather(e emitter, op *ir.Op) bool {
@@ -97,10 +101,13 @@ func lowerExtractSlice(e emitter, op *ir.Op) bool {
 	switch {
 	case len(offsets) == 1 && source.Type().Scalable() == 0:
 		return e.finish(e.shuffle(source, source, ir.Each(e.count(sizes[0]), func(i int64) int64 { return offsets[0] + i })))
-	case len(offsets) <= 1 || !hasRows(op.Type()):
+	case len(offsets) == 0 || !hasRows(op.Type()):
 		return false
+	case len(offsets) == 1: // no shuffle takes scalable vectors
+		rows := ir.Each(e.count(sizes[0]), func(i int64) *ir.Value { return e.extract(source, offsets[0]+i) })
+		return e.finish(e.rows(e.zero(op.Type()), func(i int64) *ir.Value { return rows[i] }))
 	}
-	return e.finish(e.rows(e.blank(op.Type()), func(i int64) *ir.Value {
+	return e.finish(e.rows(e.zero(op.Type()), func(i int64) *ir.Value {
 		return vector.ExtractSlice(&e.Builder, e.extract(source, offsets[0]+i), offsets[1:], sizes[1:])
 	}))
 }

@@ -6,6 +6,8 @@
 package vectorlower
 
 import (
+	"slices"
+
 	"mlirplay/core/dialect/arith"
 	"mlirplay/core/dialect/vector"
 	"mlirplay/core/ir"
@@ -32,7 +34,10 @@ func (s Settings) LaneType() *ir.Type {
 
 // Patterns returns the rewrites that come before the conversion to LLVM.
 func (s Settings) Patterns() []rewrite.Pattern {
-	return []rewrite.Pattern{
+	tidying := slices.DeleteFunc(rewrite.CanonicalOf("vector"), func(p rewrite.Pattern) bool {
+		return !slices.Contains(ir.List("JoinTransposes", "KnownMask", "SettleMask", "SliceOfConstantMask"), p.Name)
+	})
+	return append(tidying,
 		on("vector.bitcast vector.interleave vector.deinterleave", "UnrollRows", unrollRows),
 		on("vector.broadcast", "LowerBroadcast", lowerBroadcast),
 		on("vector.constant_mask", "LowerConstantMask", lowerConstantMask),
@@ -50,8 +55,7 @@ func (s Settings) Patterns() []rewrite.Pattern {
 		on("vector.transfer_read vector.transfer_write", "TransferAsAccess", transferAsAccess),
 		on("vector.transfer_read vector.transfer_write", "MaskOutOfBounds", maskOutOfBounds),
 		on("vector.transpose", "LowerTranspose", s.lowerTranspose),
-		on("arith.select", "SelectAsBroadcast", selectAsBroadcast),
-	}
+		on("arith.select", "SelectAsBroadcast", selectAsBroadcast))
 }
 
 // emitter builds what takes the place of an op, and of the vector.mask around it.
@@ -88,19 +92,15 @@ func (e emitter) insert(v, dest *ir.Value, position ...int64) *ir.Value {
 
 func (e emitter) poison(t *ir.Type) *ir.Value { return e.Value("ub.poison", t) }
 
+// zero builds a vector to insert into. It is poison if arith has no zero of the type.
 func (e emitter) zero(t *ir.Type) *ir.Value {
-	if t.Elem().IsFloat() {
+	switch elem := t.Elem(); {
+	case elem.IsFloat():
 		return arith.Float(&e.Builder, t, 0)
+	case elem.IsIntOrIndex():
+		return arith.Int(&e.Builder, t, 0)
 	}
-	return arith.Int(&e.Builder, t, 0)
-}
-
-// blank builds a vector to insert into, as a broadcast of zero.
-func (e emitter) blank(t *ir.Type) *ir.Value {
-	if !t.Elem().IsFloat() && !t.Elem().IsIntOrIndex() {
-		return e.poison(t)
-	}
-	return e.broadcast(t, e.zero(t.Elem()))
+	return e.poison(t)
 }
 
 func (e emitter) broadcast(t *ir.Type, v *ir.Value) *ir.Value {

@@ -16,6 +16,7 @@ func defineShapeFolds(d *ir.Dialect) {
 		rewrite.On("vector.broadcast", "JoinBroadcasts", joinBroadcasts),
 		rewrite.On("vector.shape_cast", "ShapeCastOfMask", reshapeMask),
 		rewrite.On("vector.shape_cast", "ShapeCastOfMaker", reshapeMaker),
+		rewrite.On("vector.transpose", "JoinTransposes", joinTransposes),
 		rewrite.On("vector.transpose", "TransposeOfMaker", transposeMaker))
 }
 
@@ -87,6 +88,11 @@ func foldTranspose(op *ir.Op) rewrite.Folded {
 	return rewrite.To(op.Operand(0))
 }
 
+func joinTransposes(rw *rewrite.Rewriter, op *ir.Op) bool {
+	inner := op.Operand(0).From("vector.transpose")
+	return inner != nil && rw.Replace(op, Transpose(&rw.Builder, inner.Operand(0), iface.Pick(inner.Attr("permutation").Ints(), op.Attr("permutation").Ints())))
+}
+
 func transposeMaker(rw *rewrite.Rewriter, op *ir.Op) bool {
 	maker, order := op.Operand(0).Op(), op.Attr("permutation").Ints()
 	switch {
@@ -96,8 +102,6 @@ func transposeMaker(rw *rewrite.Rewriter, op *ir.Op) bool {
 		return rw.Replace(op, ConstantMask(&rw.Builder, op.Type(), iface.Pick(maskSizes(maker), order)))
 	case maker.Is("vector.shape_cast") && keepsOrder(op):
 		return rw.ReplaceNew(op, maker.Name(), maker.Operands())
-	case maker.Is("vector.transpose"):
-		return rw.Replace(op, Transpose(&rw.Builder, maker.Operand(0), iface.Pick(maker.Attr("permutation").Ints(), order)))
 	case maker.Is("vector.broadcast") && movesOnlyCopies(order, maker.Operand(0).Type()) && CanBroadcast(maker.Operand(0).Type(), op.Type()):
 		return rw.ReplaceNew(op, maker.Name(), maker.Operands())
 	case maker.Is("vector.from_elements"):

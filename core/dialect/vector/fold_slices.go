@@ -17,7 +17,8 @@ func defineSliceFolds(d *ir.Dialect) {
 		return rewrite.To(op.Operand(0))
 	}, d.Op("insert_strided_slice"))
 	rewrite.AddCanonical(d,
-		rewrite.On("vector.extract_strided_slice", "SliceOfMask", sliceMask),
+		rewrite.On("vector.extract_strided_slice", "SliceOfCreateMask", sliceCreateMask),
+		rewrite.On("vector.extract_strided_slice", "SliceOfConstantMask", sliceConstantMask),
 		rewrite.On("vector.extract_strided_slice", "SliceOfBroadcast", sliceBroadcast),
 		rewrite.On("vector.extract_strided_slice", "ContiguousSliceAsExtract", sliceAsExtract),
 		rewrite.On("vector.insert_strided_slice", "InsertKnownSlice", insertKnownSlice))
@@ -71,22 +72,28 @@ func sliceFromInserts(op *ir.Op) rewrite.Folded {
 	return rewrite.NoFold
 }
 
-func sliceMask(rw *rewrite.Rewriter, op *ir.Op) bool {
-	switch mask, offsets := op.Operand(0).Op(), op.Attr("offsets").Ints(); {
-	case mask.Is("vector.create_mask"):
-		sizes := slices.Clone(mask.Operands())
-		for i, offset := range offsets {
-			sizes[i] = arith.Binary(&rw.Builder, "arith.subi", sizes[i], arith.Index(&rw.Builder, offset))
-		}
-		return rw.ReplaceNew(op, mask.Name(), sizes)
-	case mask.Is("vector.constant_mask"):
-		sizes := slices.Clone(maskSizes(mask))
-		for i, offset := range offsets {
-			sizes[i] = max(0, min(sizes[i]-offset, op.Type().Shape()[i]))
-		}
-		return rw.Replace(op, ConstantMask(&rw.Builder, op.Type(), sizes))
+func sliceCreateMask(rw *rewrite.Rewriter, op *ir.Op) bool {
+	mask := op.Operand(0).From("vector.create_mask")
+	if mask == nil {
+		return false
 	}
-	return false
+	sizes := slices.Clone(mask.Operands())
+	for i, offset := range op.Attr("offsets").Ints() {
+		sizes[i] = arith.Binary(&rw.Builder, "arith.subi", sizes[i], arith.Index(&rw.Builder, offset))
+	}
+	return rw.ReplaceNew(op, mask.Name(), sizes)
+}
+
+func sliceConstantMask(rw *rewrite.Rewriter, op *ir.Op) bool {
+	mask := op.Operand(0).From("vector.constant_mask")
+	if mask == nil {
+		return false
+	}
+	sizes := slices.Clone(maskSizes(mask))
+	for i, offset := range op.Attr("offsets").Ints() {
+		sizes[i] = max(0, min(sizes[i]-offset, op.Type().Shape()[i]))
+	}
+	return rw.Replace(op, ConstantMask(&rw.Builder, op.Type(), sizes))
 }
 
 func sliceBroadcast(rw *rewrite.Rewriter, op *ir.Op) bool {
