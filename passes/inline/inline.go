@@ -3,11 +3,11 @@
 package inline
 
 import (
+	"math"
 	"slices"
 
 	"mlirplay/core/diag"
-	"mlirplay/core/dialect/cf"
-	"mlirplay/core/dialect/function"
+	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 	"mlirplay/core/rewrite"
 	"mlirplay/passes"
@@ -17,18 +17,20 @@ import (
 var Pass = passes.Def{Name: "inline", New: func() passes.Pass { return &options{} }}
 
 type options struct {
-	pipeline      string
-	maxIterations int64
+	pipeline                 string
+	maxIterations, threshold int64
 }
 
 func (o *options) Options(set *passes.Options) {
 	set.String(&o.pipeline, "default-pipeline", "canonicalize")
 	set.Uint(&o.maxIterations, "max-iterations", 4)
+	set.Uint(&o.threshold, "inlining-threshold", math.MaxUint32)
 }
 
 type inliner struct {
 	*options
 	*rewrite.Rewriter
+	root    *ir.Op
 	symbols ir.Symbols
 	uses    map[*ir.Op]int // how often each function is named
 }
@@ -40,12 +42,9 @@ func (o *options) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 	if o.pipeline != "" && o.pipeline != "canonicalize" {
 		return diag.New(diag.Unsupported, 0, "mlirplay's 'inline' runs only 'canonicalize' or nothing as its 'default-pipeline'")
 	}
-	in := &inliner{options: o, Rewriter: rw, uses: map[*ir.Op]int{}}
+	in := &inliner{options: o, Rewriter: rw, root: root, uses: map[*ir.Op]int{}}
 	var functions []*ir.Op
 	for op := range root.PreOrder() {
-		if in.isForeignCall(op) {
-			return op.Report(diag.Unsupported, "can be inlined by MLIR, but not by mlirplay")
-		}
 		if op.Has(ir.FunctionLike) && op.Body() != nil {
 			functions = append(functions, op)
 		}
@@ -63,47 +62,25 @@ func (o *options) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 	return nil
 }
 
-// isForeignCall reports whether op calls a function that has a body, and one of
-// the two does not keep to the func dialect.
-func (in *inliner) isForeignCall(op *ir.Op) bool {
-	if !op.Def.HasTag("CallOpInterface") || op.Attr("callee").Kind() != ir.SymbolRefAttr {
-		return false
-	}
-	callee := in.symbols.Resolve(op, op.Attr("callee"))
-	return callee != nil && callee.Has(ir.FunctionLike) && callee.Body() != nil &&
-		(!op.Is("func.call") || callee.Region(0).Last().Last().Is("llvm.return"))
-}
-
 // count adds delta for each reference to a symbol within root.
 func (in *inliner) count(root *ir.Op, delta int) {
-	var visit func(*ir.Op, *ir.Attr)
-	visit = func(op *ir.Op, attr *ir.Attr) {
-		if attr.Kind() == ir.SymbolRefAttr {
-			in.uses[in.symbols.Resolve(op, attr)] += delta
-			return
-		}
-		for _, inner := range attr.Elems() {
-			visit(op, inner)
-		}
-	}
 	for op := range root.PreOrder() {
-		for _, attr := range op.Props() {
-			visit(op, attr)
-		}
-		visit(op, op.Discardable())
+		iface.EachSymbolRef(op, func(ref *ir.Attr) { in.uses[in.symbols.Resolve(op, ref)] += delta })
 	}
 }
 
 func (in *inliner) isDead(f *ir.Op) bool {
-	return f.Is("func.func") && !f.IsPublic() && in.uses[f] == 0
+	return !f.IsPublic() && in.uses[f] == 0
 }
 
 // callee returns the function with a body that op calls, or nil.
 func (in *inliner) callee(op *ir.Op) *ir.Op {
-	if op.Is("func.call") {
-		if f := in.symbols.Resolve(op, op.Attr("callee")); f != nil && f.Body() != nil {
-			return f
-		}
+	describe := iface.CallHook.Of(op)
+	if describe == nil || op.Has(ir.Terminator) || describe(op).Callee == nil {
+		return nil
+	}
+	if f := in.symbols.Resolve(op, describe(op).Callee); f != nil && f.Has(ir.FunctionLike) && f.Body() != nil && in.root.Contains(f) {
+		return f
 	}
 	return nil
 }
@@ -127,7 +104,7 @@ func (in *inliner) process(group []*ir.Op) {
 		}
 		for _, f := range group {
 			for _, call := range in.calls(f) {
-				if callee := in.callee(call); callee != f && !slices.Contains(in.callees(callee), callee) && canInline(call, callee) {
+				if callee := in.callee(call); callee != f && !slices.Contains(in.callees(callee), callee) && in.isWorthIt(f, callee) && canInline(call, callee) {
 					in.inline(call, callee)
 					changed = true
 				}
@@ -139,44 +116,11 @@ func (in *inliner) process(group []*ir.Op) {
 	}
 }
 
-// inlinable are the dialects whose ops mean the same in any function.
-const inlinable = "affine arith bufferization cf complex func gpu index linalg llvm math memref ml_program quant scf shape tensor tosa ub vector"
-
-func canInline(call, callee *ir.Op) bool {
-	host := call.Parent()
-	if call.Attr("no_inline") != nil || callee.Attr("no_inline") != nil || !rewrite.Selects(inlinable, host.Def) ||
-		!callee.Region(0).HasOneBlock() && !host.Has(ir.FunctionLike) && !host.Is("scf.execute_region") {
-		return false
+// isWorthIt compares the sizes of two functions with the threshold, which is a percentage.
+func (in *inliner) isWorthIt(caller, callee *ir.Op) bool {
+	if in.threshold == math.MaxUint32 {
+		return true
 	}
-	for op := range callee.PreOrder() {
-		// Below the top of a function, an argument may no longer be an affine symbol.
-		if !rewrite.Selects(inlinable, op.Def) || !host.Has(ir.AffineScope) && rewrite.Selects("affine", op.Def) && !op.Is("affine.apply") {
-			return false
-		}
-	}
-	return true
-}
-
-func (in *inliner) inline(call, callee *ir.Op) {
-	in.count(call, -1)
-	for op := range callee.Children() {
-		in.count(op, 1)
-	}
-	body := callee.Clone(nil)
-	entry, exits := body.Body(), function.Returns(body)
-	in.At(call)
-	if body.Region(0).HasOneBlock() && len(exits) == 1 {
-		in.ReplaceWithBlock(call, entry, call.Operands()...)
-		return
-	}
-	block := call.Block()
-	rest := in.SplitBlock(ir.After(call))
-	for _, exit := range exits {
-		cf.Br(in.At(exit), rest, exit.Operands()...)
-		in.Erase(exit)
-	}
-	in.InlineRegion(body.Region(0), block.Region(), rest)
-	args := slices.Clone(call.Operands())
-	in.Replace(call, ir.Each(call.Results(), func(result *ir.Value) *ir.Value { return rest.AddArg(result.Type(), call.Loc) })...)
-	in.MergeBlocks(entry, block, args...)
+	size := func(f *ir.Op) int64 { return int64(len(slices.Collect(f.PreOrder())) - 1) }
+	return in.threshold > 0 && 100*size(callee)/size(caller) <= in.threshold
 }
