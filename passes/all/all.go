@@ -3,15 +3,16 @@ package all
 
 import (
 	"mlirplay/passes"
-	"mlirplay/passes/arithexpand"
 	"mlirplay/passes/affineloops"
 	"mlirplay/passes/affinescalrep"
+	"mlirplay/passes/arithexpand"
 	"mlirplay/passes/bufferize"
 	"mlirplay/passes/bufferopt"
 	"mlirplay/passes/cleanup"
 	"mlirplay/passes/complexexpand"
 	"mlirplay/passes/deadvalues"
 	"mlirplay/passes/dealloc"
+	"mlirplay/passes/foldalias"
 	"mlirplay/passes/gputarget"
 	"mlirplay/passes/inline"
 	"mlirplay/passes/intrange"
@@ -23,9 +24,9 @@ import (
 	"mlirplay/passes/mathtolibm"
 	"mlirplay/passes/memrefexpand"
 	"mlirplay/passes/memslot"
-	"mlirplay/passes/scfloops"
-	"mlirplay/passes/sccp"
 	"mlirplay/passes/resolvedims"
+	"mlirplay/passes/sccp"
+	"mlirplay/passes/scfloops"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/sink"
 	"mlirplay/passes/stridedmeta"
@@ -36,14 +37,13 @@ import (
 	"mlirplay/passes/tosaopt"
 	"mlirplay/passes/tosavalidate"
 	"mlirplay/passes/tospirv"
-	"mlirplay/passes/vectorlower"
 	"mlirplay/passes/unitdims"
+	"mlirplay/passes/vectorlower"
 	"mlirplay/passes/vectortoscf"
 )
 
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
-	&arithexpand.Pass,
 	&affineloops.Coalesce,
 	&affineloops.Hoist,
 	&affineloops.Jam,
@@ -53,6 +53,7 @@ var Passes = passes.Registry{
 	&affineloops.Tile,
 	&affineloops.Unroll,
 	&affinescalrep.Pass,
+	&arithexpand.Pass,
 	&bufferize.EliminateEmpty,
 	&bufferize.EmptyToAlloc,
 	&bufferize.OneShot,
@@ -74,6 +75,8 @@ var Passes = passes.Registry{
 	&dealloc.Pipeline,
 	&dealloc.Simplify,
 	&dealloc.ToMemRef,
+	&foldalias.Affine,
+	&foldalias.MemRef,
 	&gputarget.AttachNVVM,
 	&gputarget.ToBinary,
 	&inline.Pass,
@@ -93,6 +96,9 @@ var Passes = passes.Registry{
 	&memrefexpand.Reshapes,
 	&memslot.Mem2Reg,
 	&memslot.SROA,
+	&resolvedims.Ranked,
+	&resolvedims.Shaped,
+	&sccp.Pass,
 	&scfloops.Canonicalize,
 	&scfloops.FoldRange,
 	&scfloops.ForToWhile,
@@ -102,9 +108,6 @@ var Passes = passes.Registry{
 	&scfloops.ParallelToFors,
 	&scfloops.Peel,
 	&scfloops.Tile,
-	&sccp.Pass,
-	&resolvedims.Ranked,
-	&resolvedims.Shaped,
 	&scftocf.Pass,
 	&sink.Pass,
 	&stridedmeta.Pass,
@@ -138,8 +141,8 @@ var Passes = passes.Registry{
 	&tosavalidate.AttachTarget,
 	&tosavalidate.Validate,
 	&tospirv.Tensor,
+	&unitdims.Pass,
 	&vectorlower.Mask,
 	&vectorlower.MultiReduction,
-	&unitdims.Pass,
 	&vectortoscf.Pass,
 }

@@ -66,7 +66,8 @@ func expandView(rw *rewrite.Rewriter, op *ir.Op) bool {
 
 func pointerOfView(rw *rewrite.Rewriter, op *ir.Op) bool {
 	view := op.Operand(0).Op()
-	return view != nil && view.Def.HasTag("ViewLikeOpInterface") && !view.Is("memref.view") && rw.SetOperand(op, 0, view.Operand(0))
+	return view != nil && view.Def.HasTag("ViewLikeOpInterface") && !view.Is("memref.view") && !view.Is(extractName) &&
+		rw.SetOperand(op, 0, view.Operand(0))
 }
 
 func resolveMetadata(rw *rewrite.Rewriter, op *ir.Op) bool {

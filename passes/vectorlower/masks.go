@@ -24,8 +24,6 @@ func maskAsOperand(rw *rewrite.Rewriter, op *ir.Op) bool {
 	if own := inner.Input("mask"); own != nil {
 		if all, _ := vector.LanesOf(own); !all {
 			mask = arith.Binary(&rw.Builder, "arith.andi", mask, own)
-		} else if inner.Is("vector.gather") {
-			inner.SetGroup("pass_thru", emitter{Rewriter: rw}.zero(inner.Type()))
 		}
 	}
 	inner.SetGroup("mask", mask)

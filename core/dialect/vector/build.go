@@ -121,7 +121,7 @@ type Transfer struct {
 // TransferOf describes a read or a write.
 func TransferOf(op *ir.Op) Transfer {
 	return Transfer{
-		Base: op.Input("base"), Indices: op.Group("indices"), Vector: transferred(op).Type(), Mask: op.Input("mask"),
+		Base: op.Input("base"), Indices: op.Group("indices"), Vector: Moved(op).Type(), Mask: op.Input("mask"),
 		Map: op.Attr("permutation_map").Map(), InBounds: ir.Each(op.Attr("in_bounds").Elems(), (*ir.Attr).Bool),
 	}
 }
@@ -149,8 +149,8 @@ func (t Transfer) Chunk() []Dim {
 	return chunk
 }
 
-// transferred returns the vector that a load or store of any kind moves.
-func transferred(op *ir.Op) *ir.Value {
+// Moved returns the vector that a load or store of any kind moves.
+func Moved(op *ir.Op) *ir.Value {
 	if isStore(op) {
 		return op.Input("valueToStore")
 	}

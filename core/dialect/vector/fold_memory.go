@@ -25,7 +25,7 @@ func dropKnownMask(rw *rewrite.Rewriter, op *ir.Op) bool {
 		return rw.Replace(op, op.Input("pass_thru"))
 	case none:
 		return rw.Replace(op, op.Operands()[:len(op.Results())]...)
-	case !all || op.Is("vector.gather") || op.Is("vector.scatter") || !CanLoad(op.Operand(0).Type(), transferred(op).Type()):
+	case !all || op.Is("vector.gather") || op.Is("vector.scatter") || !CanLoad(op.Operand(0).Type(), Moved(op).Type()):
 		return false
 	case isStore(op):
 		return rw.ReplaceNew(op, "vector.store", slices.Concat(op.Group("valueToStore"), op.Group("base"), op.Group("indices")))

@@ -53,7 +53,7 @@ func MaskType(op *ir.Op) *ir.Type {
 	case "vector.contract":
 		return Of(IterationSpace(op), ir.I1)
 	case "vector.transfer_read", "vector.transfer_write":
-		return TransferMaskType(transferred(op).Type(), op.Attr("permutation_map").Map())
+		return TransferMaskType(Moved(op).Type(), op.Attr("permutation_map").Map())
 	case "vector.reduction", "vector.multi_reduction":
 		return op.Operand(0).Type().WithElem(ir.I1)
 	}

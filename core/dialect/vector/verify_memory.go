@@ -16,7 +16,7 @@ func defineMemoryVerifiers(d *ir.Dialect) {
 }
 
 func verifyAccess(op *ir.Op) error {
-	base, vector := op.Input("base").Type(), transferred(op).Type()
+	base, vector := op.Input("base").Type(), Moved(op).Type()
 	switch {
 	case !sameCount(vector, vector.Elem()) && !HasUnitStride(base):
 		return op.Errorf("needs the last dimension of %v to have stride 1", base)
@@ -29,7 +29,7 @@ func verifyAccess(op *ir.Op) error {
 }
 
 func verifyMaskedAccess(op *ir.Op) error {
-	base, vector, start := op.Input("base").Type(), transferred(op).Type(), "indices"
+	base, vector, start := op.Input("base").Type(), Moved(op).Type(), "indices"
 	lanes, compared := ir.List(op.Input("mask").Type()), vector.Rank()
 	switch op.Name() {
 	case "vector.gather", "vector.scatter":
