@@ -16,6 +16,7 @@ func Define(d *ir.Dialect) {
 	ir.VerifyHook.Set(verifyConstant, d.Op("constant"))
 	ir.VerifyHook.Set(verifyBitcast, d.Op("bitcast"))
 	rewrite.MaterializeHook.Set(Materialize, d)
+	defineFolds(d)
 }
 
 // Materialize is arith.Materialize, and also builds a complex number from the

@@ -22,6 +22,7 @@ func Define(d *ir.Dialect) {
 	defineFunc(d)
 	defineLaunches(d)
 	defineCollectives(d)
+	defineCanonical(d)
 	asm.ResultNamesHook.Set(nameByDimension,
 		d.Ops("block_dim block_id cluster_block_id cluster_dim cluster_dim_blocks cluster_id global_id grid_dim thread_id")...)
 	ir.VerifyHook.Set(verifyAlloc, d.Op("alloc"))

@@ -5,7 +5,6 @@ import (
 
 	"mlirplay/core/asm"
 	"mlirplay/core/ir"
-	"mlirplay/core/rewrite"
 )
 
 func defineArithmetic(d *ir.Dialect) {
@@ -24,23 +23,6 @@ func defineArithmetic(d *ir.Dialect) {
 	ir.VerifyHook.Set(verifyBitcast, d.Op("Bitcast"))
 	ir.VerifyHook.Set(verifyAddressCast, d.Ops("ConvertPtrToU ConvertUToPtr")...)
 	ir.VerifyHook.Set(verifyGenericCast, d.Ops("PtrCastToGeneric GenericCastToPtr GenericCastToPtrExplicit")...)
-}
-
-// foldInteger folds a sum or product of constants, or with 0 or 1 on its right.
-func foldInteger(op *ir.Op) rewrite.Folded {
-	lhs, rhs, isSum := op.Operand(0).Constant().Uniform(), op.Operand(1).Constant().Uniform(), op.Is("spirv.IAdd")
-	switch {
-	case rhs == nil:
-	case isSum && rhs.Int().IsZero() || !isSum && rhs.Int().IsOne():
-		return rewrite.To(op.Operand(0))
-	case rhs.Int().IsZero():
-		return rewrite.To(op.Operand(1))
-	case lhs != nil && isSum:
-		return rewrite.ToAttr(ir.SplatOf(op.Type(), ir.IntegerOf(rhs.Type(), lhs.Int().Add(rhs.Int()))))
-	case lhs != nil:
-		return rewrite.ToAttr(ir.SplatOf(op.Type(), ir.IntegerOf(rhs.Type(), lhs.Int().Mul(rhs.Int()))))
-	}
-	return rewrite.NoFold
 }
 
 func parseUniform(p *asm.Parser, s *ir.State) {

@@ -28,6 +28,9 @@ func Constant(b *ir.Builder, value *ir.Attr, t *ir.Type) *ir.Value {
 }
 
 func materialize(b *ir.Builder, value *ir.Attr, t *ir.Type) *ir.Value {
+	if value.Is("ub.poison") {
+		return b.ValueWith("ub.poison", t, nil, ir.With("value", value))
+	}
 	if !IsType(t) || isOurs(t) && !t.Is(ArrayName) {
 		return nil
 	}

@@ -31,7 +31,8 @@ func Define(d *ir.Dialect) {
 		d.Ops("func EntryPoint ExecutionMode GlobalVariable SpecConstant SpecConstantComposite EXT.SpecConstantCompositeReplicate ARM.Graph ARM.GraphEntryPoint")...)
 	ir.DiscardableHook.Set(verifyOpAttr, d)
 	iface.ParamAttrHook.Set(verifyParamAttr, d)
-	rewrite.FoldHook.Set(foldInteger, d.Ops("IAdd IMul")...)
+	defineFolds(d)
+	defineCanonical(d)
 	rewrite.MaterializeHook.Set(materialize, d)
 }
 
