@@ -32,12 +32,12 @@ func (in *inliner) prepareLLVM(call, body *ir.Op, args []*ir.Value) {
 		frame = frame.Parent().Block()
 	}
 	frame = frame.Region().Entry()
+	in.keepScopes(call, body)
 	for i, arg := range body.Body().Args() {
 		if argAttr(arg, "llvm.byval") != nil {
 			args[i] = in.passByValue(call, frame, arg, args[i])
 		}
 	}
-	in.keepScopes(call, body)
 	in.moveAllocas(frame, body)
 	in.At(call)
 }
