@@ -200,7 +200,14 @@ func cancelSymbols(e *Expr) *Expr {
 func withoutFactor(e, symbol *Expr, division Kind) *Expr {
 	switch e.Kind {
 	case KindAdd, KindMod:
-		if lhs, rhs := withoutFactor(e.LHS, symbol, KindAdd), withoutFactor(e.RHS, symbol, KindAdd); lhs != nil && rhs != nil {
+		lhs, rhs := withoutFactor(e.LHS, symbol, KindAdd), withoutFactor(e.RHS, symbol, KindAdd)
+		// One term of a sum may round, if the other does not.
+		if e.Kind == KindAdd && division > KindMod && lhs != nil {
+			rhs = withoutFactor(e.RHS, symbol, division)
+		} else if e.Kind == KindAdd && division > KindMod && rhs != nil {
+			lhs = withoutFactor(e.LHS, symbol, division)
+		}
+		if lhs != nil && rhs != nil {
 			return Binary(e.Kind, lhs, rhs)
 		}
 	case KindMul:

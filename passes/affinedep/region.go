@@ -18,13 +18,7 @@ type Box struct {
 // BoxOf returns a box around all that an access touches while the values outside
 // and the given induction variables of fixed stay the same.
 func (in *Instance) BoxOf(a Access, fixed *Instance, ivs []*ir.Value) (box Box, ok bool) {
-	s, element, sizes := in.space, in.Element(a), a.Memref.Type().Shape()
-	for i, r := range element {
-		s.AtMost(affine.Number(0), r)
-		if sizes[i] != ir.Dynamic {
-			s.Less(r, affine.Number(sizes[i]))
-		}
-	}
+	s, element, sizes := in.space, in.inBounds(a), a.Memref.Type().Shape()
 	known, operands := fixed.Known(ivs)
 	s.Solve(known)
 	box.Corner = affineops.Bound{Map: affine.NewMap(len(operands), 0), Operands: operands}
@@ -92,4 +86,27 @@ func Footprint(root *ir.Op) (bytes float64, ok bool) {
 		bytes += box.Bytes(memref)
 	}
 	return bytes, bytes < math.MaxInt64
+}
+
+// Holds reports whether an affine access stays within a box, wherever it stays within its memref.
+func (b Box) Holds(a Access) bool {
+	s := Around(a.Op)
+	element, corner := s.Instance(a.Op).inBounds(a), s.Outside.Apply(b.Corner)
+	for i, r := range element {
+		if !s.Proves(corner[i], r) || !s.Proves(r, corner[i].Shifted(b.Shape[i]-1)) {
+			return false
+		}
+	}
+	return true
+}
+
+// inBounds is Element, for an element that the memref has.
+func (in *Instance) inBounds(a Access) []affine.Row {
+	element := in.Element(a)
+	for i, size := range a.Memref.Type().Shape() {
+		if in.space.AtMost(affine.Number(0), element[i]); size != ir.Dynamic {
+			in.space.Less(element[i], affine.Number(size))
+		}
+	}
+	return element
 }

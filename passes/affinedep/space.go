@@ -57,6 +57,15 @@ func (in *Instance) Known(ivs []*ir.Value) (known []*affine.Expr, operands []*ir
 	return known, operands
 }
 
+// Values returns how many of the space's variables stand for values, in these instances or outside.
+func (s *Space) Values(instances ...*Instance) int {
+	count := len(s.Outside.values)
+	for _, in := range instances {
+		count += len(in.values)
+	}
+	return count
+}
+
 // rank puts induction variables ahead of symbols.
 func rank(v *ir.Value) int {
 	if LoopOf(v) != nil {

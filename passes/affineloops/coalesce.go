@@ -39,13 +39,14 @@ var Coalesce = passes.Def{Name: "affine-loop-coalescing", Anchor: "func.func", R
 func loopOf(op *ir.Op) iface.Loop { return iface.LoopHook.Of(op)(op) }
 
 // isBand reports whether the loops' bounds come from outside the first, and each
-// passes what it carries straight to the next and back.
+// passes what it carries straight to the next and back, or never changes it.
 func isBand(loops []*ir.Op) bool {
 	for i, inner := range loops[1:] {
 		outer, inits := loops[i], loopOf(inner).Inits
-		if IsInside(loops[0], inner.Operands()[:len(inner.Operands())-len(inits)]...) || !slices.Equal(inits, loopOf(outer).Carried) ||
-			!slices.Equal(inner.Results(), outer.Body().Last().Operands()) ||
-			slices.ContainsFunc(inits, func(v *ir.Value) bool { return !v.HasOneUse() }) {
+		chained := slices.Equal(inits, loopOf(outer).Carried) && slices.Equal(inner.Results(), outer.Body().Last().Operands())
+		constant := len(outer.Results()) == 0 && slices.Equal(loopOf(inner).Carried, inner.Body().Last().Operands())
+		if IsInside(loops[0], inner.Operands()[:len(inner.Operands())-len(inits)]...) || !constant &&
+			(!chained || slices.ContainsFunc(inits, func(v *ir.Value) bool { return !v.HasOneUse() })) {
 			return false
 		}
 	}

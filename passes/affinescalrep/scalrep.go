@@ -138,6 +138,9 @@ func (f *forwarder) regions(op *ir.Op, known places) {
 }
 
 func (f *forwarder) block(block *ir.Block, known places) {
+	if block.First() != nil && affinedep.Around(block.First()).IsEmpty() {
+		return
+	}
 	for op := range block.Ops() {
 		if affinedep.IsLoad(op) {
 			if i := known.find(placeOf(op)); i >= 0 {

@@ -3,6 +3,8 @@ package all
 
 import (
 	"mlirplay/passes"
+	"mlirplay/passes/affinefusion"
+	"mlirplay/passes/arithexpand"
 	"mlirplay/passes/affineloops"
 	"mlirplay/passes/affinescalrep"
 	"mlirplay/passes/arithexpand"
@@ -44,6 +46,8 @@ import (
 
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
+	&affinefusion.Pass,
+	&arithexpand.Pass,
 	&affineloops.Coalesce,
 	&affineloops.Hoist,
 	&affineloops.Jam,

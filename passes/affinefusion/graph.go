@@ -1,0 +1,189 @@
+package affinefusion
+
+import (
+	"math/bits"
+	"slices"
+
+	"mlirplay/core/iface"
+	"mlirplay/core/ir"
+	"mlirplay/passes/affinedep"
+)
+
+// node is an op of the block, with what it does to memory. Edges are not kept:
+// they follow from the order of the block, and so stay right as it changes.
+type node struct {
+	id       int
+	op       *ir.Op
+	accesses []affinedep.Access
+	// summary has one access for each memref, with all the kinds of effect on it.
+	summary []affinedep.Access
+	// absorbed holds the producers that still stand, although a slice of them runs here.
+	absorbed []*node
+}
+
+func (n *node) refresh() {
+	n.accesses, n.summary = affinedep.Accesses(n.op), nil
+	for _, a := range n.accesses {
+		if i := slices.IndexFunc(n.summary, func(b affinedep.Access) bool { return a.Memref == b.Memref }); i >= 0 && a.Memref != nil {
+			n.summary[i].Kind |= a.Kind
+		} else {
+			n.summary = append(n.summary, a)
+		}
+	}
+}
+
+// effects returns what n may do to a memref.
+func (n *node) effects(memref *ir.Value) ir.EffectKind {
+	for _, a := range n.summary {
+		if a.Memref == memref {
+			return a.Kind
+		}
+	}
+	return 0
+}
+
+// affine returns n's affine accesses of some kinds to the memrefs, or to any if there are none.
+func (n *node) affine(kinds ir.EffectKind, memrefs ...*ir.Value) []affinedep.Access {
+	return affinedep.Filter(n.accesses, func(a affinedep.Access) bool {
+		return a.Kind&kinds != 0 && a.IsAffine() && (memrefs == nil || slices.Contains(memrefs, a.Memref))
+	})
+}
+
+func memrefsOf(accesses []affinedep.Access) (memrefs []*ir.Value) {
+	for _, a := range accesses {
+		if !slices.Contains(memrefs, a.Memref) {
+			memrefs = append(memrefs, a.Memref)
+		}
+	}
+	return memrefs
+}
+
+func (n *node) isLoop() bool { return n.op.Is("affine.for") }
+
+type graph struct {
+	block *ir.Block
+	nodes map[*ir.Op]*node
+	// made counts the nodes that there have been.
+	made int
+}
+
+// newGraph returns nil if the block has an op whose regions are beyond analysis.
+func newGraph(block *ir.Block) *graph {
+	g := &graph{block: block, nodes: map[*ir.Op]*node{}}
+	for op := range block.Ops() {
+		opaque := len(op.Regions()) > 0 && iface.JumpsHook.Of(op) == nil && !op.Def.HasTag("RegionBranchOpInterface")
+		if op.Is("affine.for") || op.IsUsed() || !opaque && op.MayHave(ir.AnyEffect) {
+			g.add(op)
+		} else if opaque {
+			return nil
+		}
+	}
+	return g
+}
+
+func (g *graph) add(op *ir.Op) {
+	n := &node{id: g.made, op: op}
+	n.refresh()
+	g.nodes[op] = n
+	g.made++
+}
+
+// loops lists the loop nodes in the order in which MLIR visits them, which
+// decides what fuses with what: backwards through a hash table of their ids.
+func (g *graph) loops() (loops []*node) {
+	for _, n := range g.nodes {
+		if n.isLoop() {
+			loops = append(loops, n)
+		}
+	}
+	mask := max(64, 1<<bits.Len(uint(g.made*4/3))) - 1
+	slices.SortFunc(loops, func(a, b *node) int { return b.id*37&mask - a.id*37&mask })
+	return loops
+}
+
+// users returns the nodes that use a value, in the order of its uses.
+func (g *graph) users(v *ir.Value) (users []*node) {
+	seen := map[*node]bool{nil: true}
+	for use := range v.Uses() {
+		if n := g.nodes[g.block.Ancestor(use.Op())]; !seen[n] {
+			seen[n], users = true, append(users, n)
+		}
+	}
+	return users
+}
+
+// isEdge reports whether to depends on from through a memref.
+func isEdge(from, to *node, memref *ir.Value) bool {
+	a, b := from.effects(memref), to.effects(memref)
+	return a != 0 && b != 0 && (a|b)&(ir.Write|ir.Free) != 0 && from.op.IsBefore(to.op) && !slices.Contains(to.absorbed, from)
+}
+
+// successors returns the nodes that depend on n through a memref.
+func (g *graph) successors(n *node, memref *ir.Value) []*node {
+	return slices.DeleteFunc(g.users(memref), func(other *node) bool { return !isEdge(n, other, memref) })
+}
+
+// writers returns the nodes that write a memref before n uses it.
+func (g *graph) writers(n *node, memref *ir.Value) []*node {
+	return slices.DeleteFunc(g.users(memref), func(other *node) bool { return other.effects(memref)&ir.Write == 0 || !isEdge(other, n, memref) })
+}
+
+// depends reports whether a later node must stay behind an earlier one.
+func depends(earlier, later *node) bool {
+	for _, result := range earlier.op.Results() {
+		for use := range result.Uses() {
+			if later.op.Contains(use.Op()) {
+				return true
+			}
+		}
+	}
+	return affinedep.AnyPair(earlier.summary, later.summary, func(_, _ affinedep.Access) bool { return true })
+}
+
+// meetingPoint returns the op in front of which two nodes can both go, or nil.
+func (g *graph) meetingPoint(first, second *node) *ir.Op {
+	var point *ir.Op
+	for op := first.op.Next(); op != second.op; op = op.Next() {
+		n := g.nodes[op]
+		if n == nil {
+			n = &node{op: op}
+		}
+		if point == nil && depends(first, n) {
+			point = op
+		}
+		if point != nil && depends(n, second) {
+			return nil
+		}
+	}
+	if point == nil {
+		return second.op
+	}
+	return point
+}
+
+// escapes reports whether a memref may be seen by anything but the affine ops of the block.
+func (g *graph) escapes(memref *ir.Value) bool {
+	if memref = affinedep.Base(memref); !affinedep.IsAllocation(memref) {
+		return true
+	}
+	for use := range memref.Uses() {
+		if op := use.Op(); g.block.Ancestor(op) == nil || !op.Def.HasTag("AffineMapAccessInterface") {
+			return true
+		}
+	}
+	return false
+}
+
+// isScratch reports whether nothing but src and dst reads what they leave in a memref.
+func (g *graph) isScratch(memref *ir.Value, src, dst *node) bool {
+	if !affinedep.IsConfined(memref) {
+		return false
+	}
+	for use := range memref.Uses() {
+		op := g.block.Ancestor(use.Op())
+		if use.Op().MayHave(ir.Read) && op != src.op && op != dst.op && (op == nil || memref.Block() != g.block || src.op.IsBefore(op)) {
+			return false
+		}
+	}
+	return true
+}

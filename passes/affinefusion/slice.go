@@ -1,0 +1,275 @@
+package affinefusion
+
+import (
+	"math"
+	"slices"
+
+	"mlirplay/core/affine"
+	affineops "mlirplay/core/dialect/affine"
+	"mlirplay/core/ir"
+	"mlirplay/passes/affinedep"
+	"mlirplay/passes/affineloops"
+)
+
+// span is the iterations of one of the source's loops that a slice runs. Its bounds
+// have one result each, in terms of the host loops and of values around the nests.
+type span struct {
+	loop         *ir.Op
+	lower, upper affineops.Bound
+}
+
+// isWhole reports whether the loop keeps its own bounds.
+func (s span) isWhole() bool { return s.lower.Map == nil }
+
+func (s span) length() (int64, bool) {
+	if s.isWhole() {
+		return affineloops.Trips(s.loop)
+	}
+	return s.upper.Minus(s.lower).Constant()
+}
+
+// slice is the part of src that runs in each iteration of the host loops, which are the outer ones of dst.
+type slice struct {
+	src, dst *node
+	hosts    []*ir.Op
+	spans    []span
+}
+
+func (s *slice) host() *ir.Op { return s.hosts[len(s.hosts)-1] }
+
+func (s *slice) spanOf(loop *ir.Op) span {
+	if i := slices.IndexFunc(s.spans, func(sp span) bool { return sp.loop == loop }); i >= 0 {
+		return s.spans[i]
+	}
+	return span{loop: loop}
+}
+
+// isUnit reports whether each of the slice's loops runs once.
+func (s *slice) isUnit() bool {
+	return !slices.ContainsFunc(s.spans, func(sp span) bool { n, ok := sp.length(); return !ok || n != 1 })
+}
+
+// loopsAround returns the loops around op within a nest, and the nest itself.
+func loopsAround(op *ir.Op, nest *node) []*ir.Op { return affinedep.Loops(op, nest.op.Parent()) }
+
+// newSlice returns the least slice that has, for each iteration of dst's outer
+// loops, the iterations of src in which one of its accesses meets one of dst's.
+// It returns nil if there is none, or it would leave src's bounds.
+func newSlice(src, dst *node, sources []affinedep.Access, depth int) *slice {
+	var union *slice
+	for _, a := range sources {
+		for _, b := range dst.affine(ir.Read|ir.Write, a.Memref) {
+			hosts := loopsAround(b.Op, dst)
+			if len(hosts) < depth || !isChain(hosts[:depth], dst) || !isChain(loopsAround(a.Op, src), src) {
+				return nil
+			}
+			next := &slice{src: src, dst: dst, hosts: hosts[:depth]}
+			switch {
+			case !next.solve(a, b):
+			case union == nil:
+				union = next
+			case union.host() != next.host() || !union.join(next):
+				return nil
+			}
+		}
+	}
+	if union == nil || !union.isWithinSource() {
+		return nil
+	}
+	return union
+}
+
+// isChain reports whether each loop is directly in the one before, from the nest's outermost on.
+func isChain(loops []*ir.Op, nest *node) bool {
+	for i, loop := range loops[1:] {
+		if loop.Parent() != loops[i] {
+			return false
+		}
+	}
+	return loops[0] == nest.op
+}
+
+// solve finds the spans in which a meets b, and reports whether they meet at all.
+func (s *slice) solve(a, b affinedep.Access) bool {
+	space := affinedep.Around(s.dst.op)
+	from, to := space.Instance(s.src.op), space.Instance(s.dst.op)
+	wanted := to.Reach(b.Op).Apply(affineops.Subscripts(b.Op))
+	for i, r := range from.Reach(a.Op).Apply(affineops.Subscripts(a.Op)) {
+		space.Equal(r, wanted[i])
+	}
+	if space.IsEmpty() {
+		return false
+	}
+	loops := loopsAround(a.Op, s.src)
+	ivs := ir.Each(ir.Each(loops, affineloops.IV), from.Of)
+	given, operands := to.Known(ir.Each(s.hosts, affineloops.IV))
+	known := slices.Clone(given)
+	for _, iv := range ivs {
+		if least, most := space.Range(iv); least == most {
+			known[iv.Variable()] = affine.Const(least)
+		}
+	}
+	space.Solve(known, ivs...)
+	for i, iv := range ivs {
+		first, last := known[iv.Variable()], known[iv.Variable()]
+		if first == nil {
+			first, last = extent(space, iv, given, space.Values(from, to) == space.Variables())
+		}
+		sp := span{loop: loops[i]}
+		if first != nil && last != nil {
+			sp.lower, sp.upper = affineops.OfDims(operands, first).Composed(), affineops.OfDims(operands, affine.Add(last, affine.Const(1))).Composed()
+		}
+		s.spans = append(s.spans, sp)
+	}
+	if !a.Writes() {
+		s.keepSequential()
+	}
+	return true
+}
+
+// extent returns inclusive bounds on x: the one that binds if there is only one and
+// the space has no quotients or steps, and otherwise a constant.
+func extent(space *affinedep.Space, x affine.Row, known []*affine.Expr, linear bool) (first, last *affine.Expr) {
+	least, most := space.Range(x)
+	if least > math.MinInt64 {
+		first = affine.Const(least)
+	}
+	if most < math.MaxInt64 {
+		last = affine.Const(most)
+	}
+	if linear {
+		lower, upper := space.Bounds(x, known)
+		if len(lower) == 1 {
+			first = lower[0]
+		}
+		if len(upper) == 1 {
+			last = upper[0]
+		}
+	}
+	return first, last
+}
+
+// keepSequential leaves whole a sibling's first loop that is not parallel, and those within it.
+func (s *slice) keepSequential() {
+	for i, sp := range s.spans {
+		if (len(sp.loop.Results()) > 0 || !affineloops.IsParallel(sp.loop)) && (i < len(s.spans)-1 || !s.joinsReduction()) {
+			for k := i; k < len(s.spans); k++ {
+				s.spans[k] = span{loop: s.spans[k].loop}
+			}
+			return
+		}
+	}
+}
+
+// joinsReduction reports whether the slice's last loop is a reduction that runs in
+// step with the innermost host, which can therefore carry its values.
+func (s *slice) joinsReduction() bool {
+	last, iv := s.spans[len(s.spans)-1], affineloops.IV(s.host())
+	if _, ok := affineloops.Reductions(last.loop); !ok || last.isWhole() || len(last.loop.Results()) == 0 || len(s.hosts) < len(s.spans) || !s.isUnit() ||
+		slices.ContainsFunc(s.spans[:len(s.spans)-1], func(sp span) bool { return sp.isWhole() || slices.Contains(sp.lower.Operands, iv) }) {
+		return false
+	}
+	lower, upper := affineops.Bounds(last.loop)
+	hostLower, hostUpper := affineops.Bounds(s.host())
+	return affineloops.IsParallel(last.loop) && last.lower.Same(affineops.OfDims(ir.List(iv), affine.Dim(0))) &&
+		lower.Same(hostLower) && upper.Same(hostUpper) && affineops.Step(last.loop) == affineops.Step(s.host())
+}
+
+// join widens s to hold another slice as well.
+func (s *slice) join(other *slice) bool {
+	for _, sp := range other.spans {
+		if !slices.ContainsFunc(s.spans, func(own span) bool { return own.loop == sp.loop }) {
+			s.spans = append(s.spans, span{loop: sp.loop})
+		}
+	}
+	for i, own := range s.spans {
+		sp := other.spanOf(own.loop)
+		if own.isWhole() || sp.isWhole() {
+			s.spans[i] = span{loop: own.loop}
+			continue
+		}
+		if hasQuotient(own.lower) || hasQuotient(sp.lower) {
+			return false
+		}
+		s.spans[i].lower, s.spans[i].upper = s.outer(own.lower, sp.lower, -1), s.outer(own.upper, sp.upper, 1)
+		if s.spans[i].upper.Map == nil {
+			s.spans[i].lower.Map = nil
+		}
+	}
+	return true
+}
+
+func hasQuotient(b affineops.Bound) (found bool) {
+	b.Map.Results[0].Walk(func(e *affine.Expr) { found = found || e.IsBinary() && e.Kind >= affine.KindMod })
+	return found
+}
+
+// outer returns the greater of two bounds, or the lesser if sign is negative. Where
+// they cross it returns a constant beyond both, or else no bound.
+func (s *slice) outer(a, b affineops.Bound, sign int64) affineops.Bound {
+	if gap, ok := a.Minus(b).Constant(); ok && gap*sign >= 0 {
+		return a
+	} else if ok {
+		return b
+	}
+	space := affinedep.Around(s.host().Body().Last())
+	least, most := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, r := range space.Outside.Apply(a.Join(b)) {
+		low, high := space.Range(r)
+		least, most = min(least, low), max(most, high)
+	}
+	switch {
+	case sign < 0 && least > math.MinInt64:
+		return affineops.Number(least)
+	case sign > 0 && most < math.MaxInt64:
+		return affineops.Number(most)
+	}
+	return affineops.Bound{}
+}
+
+// iteration returns a new iteration of the host loops.
+func (s *slice) iteration(space *affinedep.Space) *affinedep.Instance {
+	return space.Instance(s.dst.op).Reach(s.host().Body().Last())
+}
+
+// require says that an instance of src, at op, runs in an iteration of the hosts.
+func (s *slice) require(in *affinedep.Instance, op *ir.Op, host *affinedep.Instance) {
+	for _, sp := range s.spans {
+		if !sp.isWhole() && sp.loop.Contains(op) {
+			in.Span(in.Of(affineloops.IV(sp.loop)), host.Apply(sp.lower), host.Apply(sp.upper), affineops.Step(sp.loop))
+		}
+	}
+}
+
+// isWithinSource reports whether the slice runs only iterations that src has.
+func (s *slice) isWithinSource() bool {
+	return !slices.ContainsFunc(s.spans, func(sp span) bool {
+		if sp.isWhole() {
+			return false
+		}
+		space := affinedep.Around(s.dst.op)
+		host, in := s.iteration(space), space.Instance(s.src.op)
+		for _, loop := range append(loopsAround(sp.loop, s.src), sp.loop) {
+			if iv := affineloops.IV(loop); s.spanOf(loop).isWhole() {
+				in.Of(iv)
+			} else {
+				in.Assume(iv, space.Var())
+			}
+		}
+		s.require(in, sp.loop, host)
+		iv := affineloops.IV(sp.loop)
+		return !space.Always(func() { in.Bind(iv, in.Of(iv)) })
+	})
+}
+
+// covers reports whether every instance of an op in src runs in some iteration of the hosts.
+func (s *slice) covers(op *ir.Op) bool {
+	space := affinedep.Around(s.dst.op)
+	in := space.Instance(s.src.op).Reach(op)
+	return space.Always(func() { s.require(in, op, s.iteration(space)) })
+}
+
+// isMaximal reports whether the slices together run all of src.
+func (s *slice) isMaximal() bool {
+	return !slices.ContainsFunc(s.spans, func(sp span) bool { return !s.covers(sp.loop.Body().Last()) })
+}
