@@ -26,6 +26,8 @@ func (s *System) project(drop func(variable int) bool, inner bool) (multiples []
 				}
 				return combine(r, abs(factor), equation, -r[v]*(factor/abs(factor)))
 			})
+		} else if s.findEquation(drop) {
+			continue
 		} else if v := s.cheapest(drop); v > 0 {
 			s.pairBounds(v, inner)
 		} else {
@@ -45,6 +47,35 @@ func (s *System) nextEquation(drop func(int) bool) (equation Row, variable int) 
 		}
 	}
 	return equation, variable
+}
+
+// findEquation turns two opposite inequalities on a variable to drop into an
+// equation, which can be solved exactly. It reports whether there were any.
+func (s *System) findEquation(drop func(int) bool) bool {
+	for i, r := range s.positive {
+		j := slices.IndexFunc(s.positive[:i], func(other Row) bool {
+			return slices.EqualFunc(r, other, func(a, b int64) bool { return a == -b })
+		})
+		if j >= 0 && r.uses(drop) {
+			s.zero, s.positive = append(s.zero, r), slices.Delete(slices.Delete(s.positive, i, i+1), j, j+1)
+			return true
+		}
+	}
+	return false
+}
+
+// Uncoupled returns s without the hidden variables, and then without the
+// inequalities that relate two of the separate ones.
+func (s *System) Uncoupled(hidden, separate []Row) *System {
+	among := func(list []Row, v int) bool {
+		return slices.ContainsFunc(list, func(r Row) bool { return r.Variable() == v })
+	}
+	c := s.Clone()
+	c.project(func(v int) bool { return among(hidden, v) }, false)
+	c.positive = slices.DeleteFunc(c.positive, func(r Row) bool {
+		return r.uses(func(v int) bool { return among(separate, v) && r[:v].uses(func(w int) bool { return among(separate, w) }) })
+	})
+	return c
 }
 
 // isolate takes one step of Euclid's algorithm on the factors of the variables

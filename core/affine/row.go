@@ -35,6 +35,16 @@ func (r Row) at(i int) int64 {
 	return 0
 }
 
+// uses reports whether r has a variable that selected picks.
+func (r Row) uses(selected func(variable int) bool) bool {
+	for v := 1; v < len(r); v++ {
+		if r[v] != 0 && selected(v) {
+			return true
+		}
+	}
+	return false
+}
+
 func abs(n int64) int64 { return max(n, -n) }
 
 // fits reports whether a product is small enough for two such to be added.

@@ -129,11 +129,15 @@ func (s *System) FloorDiv(x Row, divisor int64) Row {
 		}
 	}
 	q := s.Var()
-	s.quotients = append(s.quotients, quotient{s.count, x, divisor})
-	rest := x.Plus(q, -divisor)
-	s.AtMost(Number(0), rest)
-	s.Less(rest, Number(divisor))
+	s.define(quotient{s.count, x, divisor})
 	return q
+}
+
+func (s *System) define(q quotient) {
+	s.quotients = append(s.quotients, q)
+	rest := q.dividend.Plus(unit(q.variable), -q.divisor)
+	s.AtMost(Number(0), rest)
+	s.Less(rest, Number(q.divisor))
 }
 
 // IsEmpty reports whether s is known to have no point.
@@ -158,7 +162,15 @@ func (s *System) Always(require func()) bool {
 	require()
 	first := given.count + 1
 	given.count = s.count
-	multiples := s.project(func(v int) bool { return v >= first && !slices.Contains(s.unknowns, v) }, true)
+	free := func(v int) bool { return v >= first && !slices.Contains(s.unknowns, v) }
+	// A quotient of given values is given too.
+	for _, q := range s.quotients[len(given.quotients):] {
+		if !q.dividend.uses(free) {
+			s.unknowns = append(s.unknowns, q.variable)
+			given.define(q)
+		}
+	}
+	multiples := s.project(free, true)
 	if s.empty || s.lost {
 		return given.IsEmpty()
 	}

@@ -135,7 +135,14 @@ func MayAlias(a, b *ir.Value) bool {
 	if x, y := a.From("memref.get_global"), b.From("memref.get_global"); x != nil && y != nil {
 		return x.Attr("name") == y.Attr("name")
 	}
-	return a == b || !IsOrigin(a) && !IsConfined(b) || !IsOrigin(b) && !IsConfined(a)
+	return a == b || mayLeadTo(a, b) || mayLeadTo(b, a)
+}
+
+// mayLeadTo reports whether one base may have been chosen to be another.
+func mayLeadTo(choice, base *ir.Value) bool {
+	// What a block is given is older than what it allocates.
+	older := choice.IsArg() && !choice.Block().Parent().Is("affine.for") && IsAllocation(base) && choice.Block().Ancestor(base.Op()) != nil
+	return !IsOrigin(choice) && !IsConfined(base) && !older
 }
 
 // IsConfined reports whether v is an allocation that ops only access and free, so

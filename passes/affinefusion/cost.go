@@ -93,7 +93,7 @@ func mostProfitable(candidates []*slice, accesses []affinedep.Access, tolerance 
 	return best
 }
 
-// isCyclic reports whether two accesses in a nest each depend on the other.
+// isCyclic reports whether an access in a nest depends on itself, directly or through another.
 func isCyclic(n *node) bool {
 	accesses := n.affine(ir.Read | ir.Write)
 	depends := func(a, b affinedep.Access) bool {
@@ -107,5 +107,5 @@ func isCyclic(n *node) bool {
 		affinedep.Touch(s.Instance(first), a, s.Instance(second), b)
 		return first.IsBefore(second) && !s.IsEmpty()
 	}
-	return affinedep.AnyPair(accesses, accesses, func(a, b affinedep.Access) bool { return a.Op != b.Op && depends(a, b) && depends(b, a) })
+	return affinedep.AnyPair(accesses, accesses, func(a, b affinedep.Access) bool { return depends(a, b) && depends(b, a) })
 }

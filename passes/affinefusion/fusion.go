@@ -142,7 +142,7 @@ func (f *fuser) fuseProducer(src, dst *node, maxConsumers int) bool {
 	private := slices.DeleteFunc(passed, func(memref *ir.Value) bool { return !f.canPrivatize(best, memref, removed) })
 	f.merge(best, point, removed)
 	for _, memref := range private {
-		if buffer := f.privatize(f.rw, best, memref); buffer != nil {
+		if buffer := f.privatize(best, memref); buffer != nil {
 			f.replaced = append(f.replaced, memref)
 			f.add(buffer.Op())
 			dst.refresh()
@@ -271,7 +271,7 @@ func inOrder(a, b *node) (first, second *node) {
 }
 
 // nextSibling returns a loop that is independent of dst and loads once from a memref
-// that dst loads from: an argument of the block, or one that an earlier node writes.
+// that dst loads from: one that the block defines, or one that an earlier node writes.
 func (f *fuser) nextSibling(dst *node, tried map[*node]bool) (*node, *ir.Value) {
 	loaded := memrefsOf(dst.affine(ir.Read))
 	for _, memref := range slices.Concat(f.block.Args(), loaded) {
@@ -279,7 +279,7 @@ func (f *fuser) nextSibling(dst *node, tried map[*node]bool) (*node, *ir.Value) 
 			continue
 		}
 		users := f.users(memref)
-		if memref.Block() != f.block || !memref.IsArg() {
+		if memref.Block() != f.block {
 			writers := slices.DeleteFunc(f.writers(dst, memref), func(n *node) bool { return n.affine(ir.Write, memref) == nil })
 			users = slices.DeleteFunc(users, func(n *node) bool {
 				return !slices.ContainsFunc(writers, func(writer *node) bool { return isEdge(writer, n, memref) })

@@ -115,7 +115,23 @@ func (g *graph) users(v *ir.Value) (users []*node) {
 // isEdge reports whether to depends on from through a memref.
 func isEdge(from, to *node, memref *ir.Value) bool {
 	a, b := from.effects(memref), to.effects(memref)
-	return a != 0 && b != 0 && (a|b)&(ir.Write|ir.Free) != 0 && from.op.IsBefore(to.op) && !slices.Contains(to.absorbed, from)
+	return a != 0 && b != 0 && (a|b)&(ir.Write|ir.Free) != 0 && from.op.IsBefore(to.op) && !slices.Contains(to.absorbed, from) && meet(from, to, memref)
+}
+
+// meet reports whether two nodes may touch one element of a memref, or of any if
+// that is nil, in ways that conflict. Only the subscripts in loops are looked at.
+func meet(first, second *node, memref *ir.Value) bool {
+	return affinedep.AnyPair(first.accesses, second.accesses, func(a, b affinedep.Access) bool {
+		if memref != nil && (a.Memref != memref || b.Memref != memref) {
+			return false
+		}
+		if !first.isLoop() || !second.isLoop() {
+			return true
+		}
+		s := affinedep.Around(first.op)
+		affinedep.Touch(s.Instance(first.op), a, s.Instance(second.op), b)
+		return !s.IsEmpty()
+	})
 }
 
 // successors returns the nodes that depend on n through a memref.
@@ -137,7 +153,7 @@ func depends(earlier, later *node) bool {
 			}
 		}
 	}
-	return affinedep.AnyPair(earlier.summary, later.summary, func(_, _ affinedep.Access) bool { return true })
+	return meet(earlier, later, nil)
 }
 
 // meetingPoint returns the op in front of which two nodes can both go, or nil.
@@ -167,7 +183,7 @@ func (g *graph) escapes(memref *ir.Value) bool {
 		return true
 	}
 	for use := range memref.Uses() {
-		if op := use.Op(); g.block.Ancestor(op) == nil || !op.Def.HasTag("AffineMapAccessInterface") {
+		if op := use.Op(); !g.block.Region().Contains(op.Block()) || g.block.Ancestor(op) != nil && !op.Def.HasTag("AffineMapAccessInterface") {
 			return true
 		}
 	}
@@ -181,9 +197,23 @@ func (g *graph) isScratch(memref *ir.Value, src, dst *node) bool {
 	}
 	for use := range memref.Uses() {
 		op := g.block.Ancestor(use.Op())
-		if use.Op().MayHave(ir.Read) && op != src.op && op != dst.op && (op == nil || memref.Block() != g.block || src.op.IsBefore(op)) {
+		switch {
+		case !use.Op().MayHave(ir.Read) || op == src.op || op == dst.op:
+		case op == nil && !isRefilled(use.Op(), memref, src.op), op != nil && (memref.Block() != g.block || src.op.IsBefore(op)):
 			return false
 		}
 	}
 	return true
+}
+
+// isRefilled reports whether a read finds what was stored in its own block, which does not hold other.
+func isRefilled(read *ir.Op, memref *ir.Value, other *ir.Op) bool {
+	for use := range memref.Uses() {
+		if affinedep.IsLoad(read) && affinedep.IsStore(use.Op()) {
+			if root := setter(affinedep.AccessOf(read), affinedep.AccessOf(use.Op())); root != nil && root.Block().Ancestor(other) == nil {
+				return true
+			}
+		}
+	}
+	return false
 }

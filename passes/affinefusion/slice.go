@@ -109,27 +109,35 @@ func (s *slice) solve(a, b affinedep.Access) bool {
 			known[iv.Variable()] = affine.Const(least)
 		}
 	}
-	space.Solve(known, ivs...)
+	// As in MLIR, only equations tie one loop of the slice to another.
+	apart := space.Uncoupled(ir.Each(ir.Each(loopsAround(b.Op, s.dst)[len(s.hosts):], affineloops.IV), to.Of), ivs)
+	apart.Solve(known, ivs...)
+	for _, iv := range ivs {
+		if e := known[iv.Variable()]; e != nil && e.IsBinary() {
+			if i := slices.IndexFunc(operands, func(v *ir.Value) bool { return space.Proves(iv, to.Of(v)) && space.Proves(to.Of(v), iv) }); i >= 0 {
+				known[iv.Variable()] = affine.Dim(i)
+			}
+		}
+	}
 	for i, iv := range ivs {
 		first, last := known[iv.Variable()], known[iv.Variable()]
 		if first == nil {
-			first, last = extent(space, iv, given, space.Values(from, to) == space.Variables())
+			first, last = extent(space, apart, iv, given, space.Values(from, to) == space.Variables())
 		}
 		sp := span{loop: loops[i]}
 		if first != nil && last != nil {
-			sp.lower, sp.upper = affineops.OfDims(operands, first).Composed(), affineops.OfDims(operands, affine.Add(last, affine.Const(1))).Composed()
+			bound := func(e *affine.Expr) affineops.Bound { return affineops.OfDims(operands, e).Composed() }
+			sp.lower, sp.upper = bound(first), bound(affine.Add(last, affine.Const(1)))
 		}
 		s.spans = append(s.spans, sp)
 	}
-	if !a.Writes() {
-		s.keepSequential()
-	}
+	s.keepWhole(!a.Writes())
 	return true
 }
 
 // extent returns inclusive bounds on x: the one that binds if there is only one and
 // the space has no quotients or steps, and otherwise a constant.
-func extent(space *affinedep.Space, x affine.Row, known []*affine.Expr, linear bool) (first, last *affine.Expr) {
+func extent(space *affinedep.Space, apart *affine.System, x affine.Row, known []*affine.Expr, linear bool) (first, last *affine.Expr) {
 	least, most := space.Range(x)
 	if least > math.MinInt64 {
 		first = affine.Const(least)
@@ -138,7 +146,7 @@ func extent(space *affinedep.Space, x affine.Row, known []*affine.Expr, linear b
 		last = affine.Const(most)
 	}
 	if linear {
-		lower, upper := space.Bounds(x, known)
+		lower, upper := apart.Bounds(x, known)
 		if len(lower) == 1 {
 			first = lower[0]
 		}
@@ -149,10 +157,12 @@ func extent(space *affinedep.Space, x affine.Row, known []*affine.Expr, linear b
 	return first, last
 }
 
-// keepSequential leaves whole a sibling's first loop that is not parallel, and those within it.
-func (s *slice) keepSequential() {
+// keepWhole leaves whole the first loop that is marked so, or that is a sibling's and
+// not parallel, and those within it.
+func (s *slice) keepWhole(isSibling bool) {
 	for i, sp := range s.spans {
-		if (len(sp.loop.Results()) > 0 || !affineloops.IsParallel(sp.loop)) && (i < len(s.spans)-1 || !s.joinsReduction()) {
+		sequential := isSibling && (len(sp.loop.Results()) > 0 || !affineloops.IsParallel(sp.loop))
+		if sp.loop.Attr("slice_fusion_barrier") != nil || sequential && (i < len(s.spans)-1 || !s.joinsReduction()) {
 			for k := i; k < len(s.spans); k++ {
 				s.spans[k] = span{loop: s.spans[k].loop}
 			}
