@@ -73,7 +73,9 @@ func (s *System) Uncoupled(hidden, separate []Row) *System {
 	c := s.Clone()
 	c.project(func(v int) bool { return among(hidden, v) }, false)
 	c.positive = slices.DeleteFunc(c.positive, func(r Row) bool {
-		return r.uses(func(v int) bool { return among(separate, v) && r[:v].uses(func(w int) bool { return among(separate, w) }) })
+		return r.uses(func(v int) bool {
+			return among(separate, v) && r[:v].uses(func(w int) bool { return among(separate, w) })
+		})
 	})
 	return c
 }

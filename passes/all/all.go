@@ -4,7 +4,6 @@ package all
 import (
 	"mlirplay/passes"
 	"mlirplay/passes/affinefusion"
-	"mlirplay/passes/arithexpand"
 	"mlirplay/passes/affineloops"
 	"mlirplay/passes/affinescalrep"
 	"mlirplay/passes/arithexpand"
@@ -57,7 +56,6 @@ var Passes = passes.Registry{
 	&affineloops.Tile,
 	&affineloops.Unroll,
 	&affinescalrep.Pass,
-	&arithexpand.Pass,
 	&bufferize.EliminateEmpty,
 	&bufferize.EmptyToAlloc,
 	&bufferize.OneShot,
