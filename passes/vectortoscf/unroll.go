@@ -32,7 +32,7 @@ func (l *lowering) unrollRead(rw *rewrite.Rewriter, op *ir.Op, t transfer) bool 
 	var dest *ir.Value
 	var position []iface.Mixed
 	last := op
-	if user := userOf(op); op.Attr(begun) != nil && user.Is("vector.insert") {
+	if user := userOf(op); op.Attr(begun) != nil && op.Result().HasOneUse() && user.Is("vector.insert") && user.Attr(begun) != nil {
 		last, dest, position = user, user.Operand(1), vector.Position(user)
 	} else {
 		dest = t.b.Value("vector.broadcast", t.Vector, t.padding)
@@ -43,7 +43,7 @@ func (l *lowering) unrollRead(rw *rewrite.Rewriter, op *ir.Op, t transfer) bool 
 		if row.Vector.Rank() == 0 {
 			value = vector.Extract(t.b, value, nil)
 		}
-		return ir.List(vector.Insert(t.b, value, carried[0], slices.Concat(position, at)))
+		return l.mark(vector.Insert(t.b, value, carried[0], slices.Concat(position, at)).Op(), row).Results()
 	})...)
 	return last == op || rw.Erase(op)
 }

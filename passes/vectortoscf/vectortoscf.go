@@ -38,6 +38,11 @@ func (l *lowering) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 	} {
 		rw.Greedy(root, rewrite.Greedy{Patterns: rewrite.NewPatterns(patterns...), MaxIterations: rewrite.NoLimit, Local: true})
 	}
+	for op := range root.PreOrder() {
+		if l.unroll && op.Attr(begun) != nil { // a fold has taken its read away
+			op.SetAttr(begun, nil)
+		}
+	}
 	return nil
 }
 
@@ -145,8 +150,8 @@ func aside(b *ir.Builder, build func() *ir.Op) (op *ir.Op) {
 	return b.Insert(op)
 }
 
-// begun marks a transfer that this pass has made and has yet to split. Its place
-// in the whole vector shows in the ops around it.
+// begun marks a transfer that this pass has made and has yet to split, and the insert
+// that takes such a read. Its place in the whole vector shows in the ops around it.
 const begun = "vector_to_scf.begun"
 
 // mark sets begun on the op for a row, if that has rows too.
@@ -157,7 +162,7 @@ func (l *lowering) mark(op *ir.Op, row transfer) *ir.Op {
 	return op
 }
 
-// userOf returns the one user of a read that has been begun.
+// userOf returns a user of a read.
 func userOf(read *ir.Op) (user *ir.Op) {
 	for use := range read.Result().Uses() {
 		user = use.Op()

@@ -58,8 +58,6 @@ func foldToElements(op *ir.Op) rewrite.Folded {
 	switch source := op.Operand(0); {
 	case source.From("vector.from_elements") != nil:
 		return rewrite.ToValues(source.Op().Operands())
-	case source.From("vector.shape_cast") != nil:
-		return bypass(op, source.Op().Operand(0))
 	case splatted(source) != nil:
 		return rewrite.ToValues(slices.Repeat(ir.List(splatted(source)), len(op.Results())))
 	}

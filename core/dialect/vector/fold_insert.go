@@ -59,7 +59,8 @@ func overwritten(op *ir.Op, offsets []int64, sole *ir.Value) *ir.Attr {
 }
 
 func insertAsBroadcast(rw *rewrite.Rewriter, op *ir.Op) bool {
-	return sameCount(op.Operand(0).Type(), op.Type()) && rw.ReplaceNew(op, "vector.broadcast", op.Operands()[:1])
+	t := op.Operand(0).Type()
+	return (t.IsVector() || op.Type().Rank() == 0) && sameCount(t, op.Type()) && rw.ReplaceNew(op, "vector.broadcast", op.Operands()[:1])
 }
 
 // insertsAsElements replaces a chain of inserts that sets every element.

@@ -15,7 +15,7 @@ func defineShapeFolds(d *ir.Dialect) {
 	rewrite.AddCanonical(d,
 		rewrite.On("vector.broadcast", "JoinBroadcasts", joinBroadcasts),
 		rewrite.On("vector.shape_cast", "ShapeCastOfMask", reshapeMask),
-		rewrite.On("vector.shape_cast", "ShapeCastOfMaker", reshapeMaker),
+		rewrite.On("vector.shape_cast", "ShapeCastOfBroadcast", reshapeBroadcast),
 		rewrite.On("vector.transpose", "JoinTransposes", joinTransposes),
 		rewrite.On("vector.transpose", "TransposeOfMaker", transposeMaker))
 }
@@ -51,16 +51,16 @@ func foldShapeCast(op *ir.Op) rewrite.Folded {
 		return rewrite.To(source)
 	case maker.Is("vector.shape_cast") || maker.Is("vector.transpose") && keepsOrder(maker):
 		return bypass(op, maker.Operand(0))
+	case maker.Is("vector.broadcast") && maker.Operand(0).Type() == op.Type():
+		return rewrite.To(maker.Operand(0))
 	case dense(source) != nil:
 		return rewrite.ToAttr(ir.DenseRaw(op.Type(), dense(source).Raw()))
 	}
 	return rearranged(op)
 }
 
-func reshapeMaker(rw *rewrite.Rewriter, op *ir.Op) bool {
+func reshapeBroadcast(rw *rewrite.Rewriter, op *ir.Op) bool {
 	switch maker := op.Operand(0).Op(); {
-	case maker.Is("vector.from_elements"):
-		return rw.ReplaceNew(op, "vector.from_elements", maker.Operands())
 	case !maker.Is("vector.broadcast"):
 	case maker.Operand(0).Type().IsVector() && sameCount(maker.Operand(0).Type(), op.Type()):
 		return rw.ReplaceNew(op, "vector.shape_cast", maker.Operands())
