@@ -8,6 +8,7 @@ import (
 	"mlirplay/core/dialect/vector"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
+	"mlirplay/core/rewrite"
 )
 
 // side is an operand of a contraction, with the loop that each of its dimensions follows.
@@ -209,6 +210,7 @@ func (c contraction) peel() bool {
 	if !chained && !c.acc.has(loop) && c.space[loop].Size != 1 || chained && c.acc.has(loop) {
 		return false
 	}
+	rewrite.Unrolled(c.op, slices.Sorted(slices.Values(vector.Of(c.space, ir.I1).Shape()))[1:]) // refuses now what all the loops would come to
 	result, attrs := c.acc.Value, c.without(loop)
 	if !chained {
 		result = c.zero(result.Type())

@@ -142,7 +142,9 @@ func (e emitter) count(n int64) (numbers []int64) {
 
 // rows inserts row(i) at each place in the first dimension of dest.
 func (e emitter) rows(dest *ir.Value, row func(i int64) *ir.Value) *ir.Value {
-	for _, i := range e.count(dest.Type().Shape()[0]) {
+	shape := dest.Type().Shape()
+	rewrite.Unrolled(e.op, shape[:len(shape)-1]) // refuses now what the rows would come to
+	for _, i := range e.count(shape[0]) {
 		dest = e.insert(row(i), dest, i)
 	}
 	return dest

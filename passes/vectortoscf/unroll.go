@@ -12,6 +12,7 @@ import (
 
 // unrolled builds body for each row that is present, and passes its results on to the next.
 func (t transfer) unrolled(op *ir.Op, carried []*ir.Value, body func(row transfer, at []iface.Mixed, carried []*ir.Value) []*ir.Value) []*ir.Value {
+	rewrite.Unrolled(op, t.Vector.Shape()[:t.Vector.Rank()-1]) // refuses now what the rows would come to
 	for position := range rewrite.Unrolled(op, t.Vector.Shape()[:1]) {
 		i := arith.Index(t.b, position[0])
 		carried = t.ifPresent(i, carried, func() []*ir.Value { return body(t.row(i), vector.At(position...), carried) }, nil)

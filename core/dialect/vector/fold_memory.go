@@ -48,7 +48,7 @@ func HasUnitStride(base *ir.Type) bool {
 func contiguousLanes(rw *rewrite.Rewriter, op *ir.Op) bool {
 	lanes, base := op.Input("indices"), op.Operand(0).Type()
 	listed := dense(lanes)
-	counts := lanes.From("vector.step") != nil || listed != nil && lanes.Type().Scalable() == 0 && lanes.Type().NumElements() <= rewrite.MaxUnroll && countsFrom(listed.Ints(), 0)
+	counts := lanes.From("vector.step") != nil || listed != nil && (!listed.IsSplat() || sameCount(lanes.Type(), ir.I1)) && countsFrom(listed.Ints(), 0)
 	if !counts || lanes.Type().Rank() != 1 || !base.IsMemRef() || !HasUnitStride(base) || MaskAround(op) != nil {
 		return false
 	}

@@ -39,7 +39,7 @@ func rowBits(op *ir.Op, t *ir.Type) int64 {
 	if elem.IsInt() || elem.IsFloat() {
 		return count * int64(elem.Width())
 	}
-	return count * 8 * int64(dlti.LayoutAt(op).Measure(elem).Size())
+	return count * 8 * dlti.LayoutAt(op).Measure(elem).Size()
 }
 
 func verifyBitcast(op *ir.Op) error {
