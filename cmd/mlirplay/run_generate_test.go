@@ -1,5 +1,3 @@
-//go:build oracle
-
 package main
 
 import (
@@ -201,4 +199,13 @@ func (g *generator) rearranged() {
 
 func int64s(numbers ...int64) string {
 	return "array<i64: " + strings.Trim(interp.List(numbers), "[]") + ">"
+}
+
+func withMain(bodies ...string) string {
+	var functions, calls strings.Builder
+	for i, body := range bodies {
+		fmt.Fprintf(&functions, "func.func @program%d() {\n%s  return\n}\n", i, body)
+		fmt.Fprintf(&calls, "  call @program%d() : () -> ()\n", i)
+	}
+	return functions.String() + "func.func @main() {\n" + calls.String() + "  return\n}\n"
 }

@@ -5,11 +5,8 @@ package main
 import (
 	"flag"
 	"fmt"
-	"math"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -17,14 +14,6 @@ import (
 )
 
 var programs = flag.Int("programs", 200, "how many generated programs to compare with mlir-runner")
-
-// lowering takes every dialect that runs on a CPU down to llvm.
-const lowering = `builtin.module(
-	func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor),
-	convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},
-	convert-linalg-to-loops,scf-forall-to-for,func.func(lower-vector-mask,lower-vector-multi-reduction),convert-vector-to-scf,
-	expand-realloc,expand-strided-metadata,affine-expand-index-ops,lower-affine,convert-scf-to-cf,convert-complex-to-standard,arith-expand,
-	convert-math-to-funcs,convert-vector-to-llvm,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)`
 
 func pipe(input, name string, args ...string) (string, error) {
 	var errs strings.Builder
@@ -47,7 +36,7 @@ func checkAgainstRunner(program string) error {
 		return err
 	}
 	libraries := filepath.Join(runner, "../../lib")
-	lowered, err := pipe(program, "mlir-opt-22", "--pass-pipeline="+strings.NewReplacer("\n", "", "\t", "").Replace(lowering))
+	lowered, err := pipe(program, "mlir-opt-22", "--pass-pipeline="+"builtin.module("+strings.Join(lowering, ",")+")")
 	if err != nil {
 		return err
 	}
@@ -63,25 +52,6 @@ func checkAgainstRunner(program string) error {
 		}
 	}
 	return nil
-}
-
-var printedNumber = regexp.MustCompile(`0x[0-9a-f]+|-?(nan|[0-9.]+(e[-+][0-9]+)?)`)
-
-// sameButForRounding ignores addresses too. Two whole numbers must be equal.
-func sameButForRounding(got, want string) bool {
-	ours, theirs := printedNumber.FindAllString(got, -1), printedNumber.FindAllString(want, -1)
-	if printedNumber.ReplaceAllString(got, "#") != printedNumber.ReplaceAllString(want, "#") {
-		return false
-	}
-	for i, text := range ours {
-		x, _ := strconv.ParseFloat(text, 64)
-		y, _ := strconv.ParseFloat(theirs[i], 64)
-		near := strings.Contains(text+theirs[i], ".") && math.Abs(x-y) <= 2e-5*max(math.Abs(y), 1)
-		if x != y && !near && !strings.HasPrefix(text, "0x") && (!strings.HasSuffix(text, "nan") || !strings.HasSuffix(theirs[i], "nan")) {
-			return false
-		}
-	}
-	return true
 }
 
 // TestOracleRun replays the golden programs that take no arguments.
@@ -117,13 +87,4 @@ func TestOracleGenerated(t *testing.T) {
 			t.Errorf("seeds from %d: %v", first, whole)
 		}
 	}
-}
-
-func withMain(bodies ...string) string {
-	var functions, calls strings.Builder
-	for i, body := range bodies {
-		fmt.Fprintf(&functions, "func.func @program%d() {\n%s  return\n}\n", i, body)
-		fmt.Fprintf(&calls, "  call @program%d() : () -> ()\n", i)
-	}
-	return functions.String() + "func.func @main() {\n" + calls.String() + "  return\n}\n"
 }

@@ -156,7 +156,13 @@ func (g *greedy) seed(region *ir.Region) (branching bool) {
 }
 
 func (g *greedy) drain() (changed bool) {
-	for rewrites := 0; g.config.MaxRewrites <= 0 || rewrites < g.config.MaxRewrites; {
+	// Patterns can also cut blocks off as they go, so a long run stops now and then to look.
+	patience := 8*len(g.work) + 1024
+	for steps, rewrites := 0, 0; g.config.MaxRewrites <= 0 || rewrites < g.config.MaxRewrites; steps++ {
+		if steps == patience && g.scope != nil {
+			g.rw.EraseUnreachable(g.scope)
+			patience *= 2
+		}
 		op := g.work.pop()
 		switch {
 		case op == nil:
