@@ -58,7 +58,10 @@ func isRoot(op *ir.Op) bool {
 	if op.Has(ir.Terminator) {
 		return op.Parent().Has(ir.FunctionLike)
 	}
-	return !op.Has(ir.RecursiveEffects) && op.MayHave(ir.AnyEffect) || op.Has(ir.Symbol)
+	for range op.Effects() {
+		return true
+	}
+	return op.Has(ir.Symbol)
 }
 
 // canChange reports whether op is a function whose signature only its calls rely on.
