@@ -36,6 +36,16 @@ func (m *Machine) arguments(entry *ir.Op, options *Options) []Datum {
 }
 
 func (m *Machine) givenArgument(attr *ir.Attr, t *ir.Type, i int) Value {
+	attr, err := FitArgument(attr, t)
+	if err != nil {
+		panic(diag.Errorf(0, "argument %d %v", i+1, err))
+	}
+	return m.ValueOf(attr, t)
+}
+
+// FitArgument returns a literal as a parameter of type t takes it. The error
+// goes on from the argument's name.
+func FitArgument(attr *ir.Attr, t *ir.Type) (*ir.Attr, error) {
 	if !t.IsShaped() && attr.Kind() == ir.DenseAttr && attr.Type().Rank() == 0 {
 		attr = attr.At(0)
 	}
@@ -48,17 +58,17 @@ func (m *Machine) givenArgument(attr *ir.Attr, t *ir.Type, i int) Value {
 	case attr.Kind() == ir.IntegerAttr && t.IsIntOrIndex():
 		fits = attr.Int().Fits(t.Width(), true) || attr.Int().Fits(t.Width(), false)
 	case attr.Kind() == ir.IntegerAttr && t.IsFloat():
-		return FloatOf(t, float64(attr.Int64()))
+		return ir.Float(t, float64(attr.Int64())), nil
 	case attr.Kind() == ir.FloatAttr:
 		fits = t.IsFloat()
 	}
 	switch {
 	case !fits && attr.IsElements():
-		panic(diag.Errorf(0, "argument %d should be %v, but is %v", i+1, t, given))
+		return nil, diag.Errorf(0, "should be %v, but is %v", t, given)
 	case !fits:
-		panic(diag.Errorf(0, "argument %d should be %v, but is %v", i+1, t, attr))
+		return nil, diag.Errorf(0, "should be %v, but is %v", t, attr)
 	}
-	return m.ValueOf(attr, t)
+	return attr, nil
 }
 
 // madeUpSize is what a made-up argument has for each dynamic size.

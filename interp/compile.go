@@ -16,6 +16,9 @@ type function struct {
 	initial  []Value     // what a new frame starts with
 	constant []bool
 	sites    map[*ir.Op]*Site
+
+	observe   func(*ir.Value) Observer
+	observers map[Slot]Observer
 }
 
 // Region is a region that has been resolved for running.
@@ -43,6 +46,9 @@ func (m *Machine) resolve(op *ir.Op) *function {
 	fn := m.functions[op]
 	if fn == nil {
 		fn = &function{op: op, slots: map[*ir.Value]Slot{}, sites: map[*ir.Op]*Site{}}
+		if m.observe != nil {
+			fn.observe, fn.observers = m.observe, map[Slot]Observer{}
+		}
 		fn.body = m.resolveRegion(fn, op.Region(0))
 		m.functions[op] = fn
 	}
@@ -55,6 +61,9 @@ func (fn *function) slot(v *ir.Value) Slot {
 		slot = Slot(len(fn.values))
 		fn.slots[v] = slot
 		fn.values, fn.initial, fn.constant = append(fn.values, v), append(fn.initial, Value{}), append(fn.constant, false)
+		if fn.observe != nil {
+			fn.observers[slot] = fn.observe(v)
+		}
 	}
 	return slot
 }
@@ -92,6 +101,7 @@ func (m *Machine) resolveBlock(fn *function, source *ir.Block) *block {
 	m.track(fn, source.Args(), nil, after)
 	for _, s := range sites {
 		m.track(fn, s.Op.Results(), s.Op, after)
+		s.observeMemory(after)
 	}
 	for _, s := range slices.Insert(sites, 0, &Site{}) {
 		if s.run != nil {
@@ -108,11 +118,22 @@ func (m *Machine) resolveBlock(fn *function, source *ir.Block) *block {
 func (m *Machine) track(fn *function, values []*ir.Value, def *ir.Op, after map[*ir.Op][]Step) {
 	for _, v := range values {
 		slot := fn.slot(v)
-		if m.observe != nil {
-			after[def] = append(after[def], func(f *Frame) { m.observe(v, Datum{v.Type(), f.Slots[slot]}) })
+		if observer := fn.observers[slot]; observer != nil {
+			after[def] = append(after[def], func(f *Frame) { observer(Datum{v.Type(), f.Slots[slot]}, true) })
 		}
 		if v.Type().IsTensor() && !fn.constant[slot] {
 			fn.trackTensor(v, def, after)
+		}
+	}
+}
+
+// observeMemory adds the steps that show the observed memrefs among the operands, around the op.
+func (s *Site) observeMemory(after map[*ir.Op][]Step) {
+	for i, slot := range s.In {
+		if observer, t := s.function.observers[slot], s.Op.Operand(i).Type(); observer != nil && t.IsMemRef() {
+			step := func(f *Frame) { observer(Datum{t, f.Slots[slot]}, false) }
+			after[s.Op.Prev()] = append(after[s.Op.Prev()], step)
+			after[s.Op] = append(after[s.Op], step)
 		}
 	}
 }

@@ -39,10 +39,14 @@ type Options struct {
 	// Output and Log, if set, receive the program's standard output and error as it prints them.
 	Output, Log io.Writer
 	Limits      Limits
-	// Observe, if set, is called whenever a value is defined. To hold on to a
-	// tensor after that it must call Keep. Memory goes on changing.
-	Observe func(*ir.Value, Datum)
+	// Observe, if set, is asked once about each value, and returns its observer or nil.
+	Observe func(*ir.Value) Observer
 }
+
+// Observer is called whenever its value is defined. For a memref it is also
+// called before and after each use, since memory goes on changing. To hold on
+// to a tensor it must call Keep.
+type Observer func(d Datum, defined bool)
 
 // Result is what a run has left.
 type Result struct {
@@ -59,7 +63,7 @@ type Machine struct {
 	layouts   map[*ir.Type]*Layout
 	taints    map[Taint]*Taint
 	globals   map[*ir.Op]*Value
-	observe   func(*ir.Value, Datum)
+	observe   func(*ir.Value) Observer
 
 	output, log io.Writer
 	holdsBack   bool // see stdioBuffer

@@ -26,9 +26,9 @@ func verdictOf(err error, ifInvalid Verdict) Verdict {
 
 func (j *job) finding(err error, ifInvalid Verdict, stage int) Finding {
 	located := diag.From(err)
-	found := Finding{Kind: verdictOf(err, ifInvalid), Remark: j.remark(located.Pos, located.Message), Stage: stage}
+	found := Finding{Kind: verdictOf(err, ifInvalid), Remark: j.remark(located.Pos, located.Message), Stage: stage, cause: located}
 	if stage > 0 {
-		found.Pass = j.Stages[stage].Name
+		found.Pass = j.Stages[stage].pass.Name
 	}
 	for _, note := range located.Notes {
 		if !strings.HasPrefix(note.Message, "while running the pass") { // the summary says so
@@ -40,15 +40,22 @@ func (j *job) finding(err error, ifInvalid Verdict, stage int) Finding {
 
 // remark turns a position in the upgraded IR into a place in the IR as it was given.
 func (j *job) remark(pos diag.Pos, message string) Remark {
-	if j.upgrade != nil {
-		pos = j.upgrade.Original(pos)
+	if pos < 0 { // see placeInLog
+		return Remark{Message: message, AfterLine: -int(pos)}
 	}
-	line, column := j.given.LineCol(pos)
+	line, column := j.given.LineCol(j.original(pos))
 	if line == 0 {
 		return Remark{Message: message}
 	}
 	text := j.given.Line(line)
-	return Remark{message, line + j.FirstLine - 1, utf8.RuneCountInString(text[:min(column-1, len(text))]) + 1}
+	return Remark{Message: message, Line: line + j.FirstLine - 1, Column: utf8.RuneCountInString(text[:min(column-1, len(text))]) + 1}
+}
+
+func (r *Result) original(pos diag.Pos) diag.Pos {
+	if r.upgrade == nil {
+		return pos
+	}
+	return r.upgrade.Original(pos)
 }
 
 // add keeps the findings in the order of their verdicts, and then of their finding.

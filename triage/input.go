@@ -3,10 +3,13 @@ package triage
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"mlirplay/core/asm"
 	"mlirplay/core/diag"
+	"mlirplay/core/ir"
+	"mlirplay/interp"
 	"mlirplay/triage/repair"
 	"mlirplay/triage/report"
 )
@@ -23,6 +26,23 @@ type Input struct {
 	IR string `json:"ir"`
 	// Pipeline is a shell line, flags alone, or a pipeline's text.
 	Pipeline string `json:"pipeline"`
+	// Against is a second pipeline, to compare with the first.
+	Against string `json:"against,omitempty"`
+	// After is what some other build made of IR: its output, or a log of its passes.
+	After string `json:"after,omitempty"`
+
+	// Function, if set, is run in place of the entry function.
+	Function string `json:"function,omitempty"`
+	// Args are its arguments. Those that are absent or empty are made up from Seed.
+	Args []Argument `json:"args,omitempty"`
+	Seed uint32     `json:"seed,omitempty"`
+}
+
+// Argument is a value for a parameter.
+type Argument struct {
+	Literal string `json:"literal"`
+	// File names the .npy file that the literal was read from, if any.
+	File string `json:"file,omitempty"`
 }
 
 // Form says how much more than IR a text is.
@@ -50,12 +70,26 @@ func (e Engine) Open(text string, program, command int) (Input, Form, error) {
 	}
 	input, form := Input{Report: text, Program: max(0, program), Command: max(0, command)}, WithProse
 	if len(r.Commands) > 0 {
-		input.Pipeline = r.Commands[input.Command].String()
+		chosen := r.Commands[input.Command]
+		if input.takeValues(&chosen) {
+			chosen.Entry, chosen.Args, chosen.Seed = "", nil, ""
+		}
+		input.Pipeline = chosen.String()
 	}
-	if r.Fenced || len(r.Commands) > 0 && len(r.Programs) > 0 {
+	if other := r.OtherCommand(); other != nil && command == Likeliest {
+		input.Against = other.String()
+	}
+	if r.Fenced || r.Log != "" || len(r.Commands) > 0 && len(r.Programs) > 0 {
 		form = WholeReport
 	}
-	if len(r.Programs) == 0 || !r.Fenced && !r.OnlyIR && isWholeFile(text) {
+	if input.After = r.Log; r.Log != "" && len(r.Programs) == 0 {
+		dumps := report.ReadLog(r.Log)
+		if input.IR = startOfLog(dumps); !dumps[0].Before {
+			input.Pipeline, input.Against = "", "" // they were given something else
+		}
+		return input, form, nil
+	}
+	if len(r.Programs) == 0 || !r.Fenced && !r.OnlyIR && r.Log == "" && isWholeFile(text) {
 		input.Report, input.IR = "", text
 		return input, form, nil
 	}
@@ -64,13 +98,39 @@ func (e Engine) Open(text string, program, command int) (Input, Form, error) {
 	}
 	chosen := r.Programs[input.Program]
 	input.IR = chosen.Text
-	if r.OnlyIR && !r.Fenced && len(r.Programs) == 1 && len(r.Commands) == 0 {
+	if output := r.Output(); output != nil && r.Log == "" && input.Program == 0 {
+		input.After = output.Text
+	}
+	if r.OnlyIR && !r.Fenced && r.Log == "" && len(r.Programs) == 1 && len(r.Commands) == 0 {
 		form = JustIR
 		if len(chosen.Repairs) == 0 {
 			input.Report = ""
 		}
 	}
 	return input, form, nil
+}
+
+// takeValues reports whether it made a command's function and arguments the input's.
+func (input *Input) takeValues(command *report.Command) bool {
+	if input.Function != "" || !command.GivesValues() {
+		return false
+	}
+	seed, _ := strconv.ParseUint(command.Seed, 10, 32)
+	input.Function, input.Seed = command.Entry, uint32(seed)
+	input.Args = ir.Each(command.Args, func(literal string) Argument { return Argument{Literal: literal} })
+	return true
+}
+
+// runner returns the command that makes a call, with the input's own spelling of the arguments.
+func (input *Input) runner(call interp.Options) *report.Command {
+	command := &report.Command{Entry: call.Entry}
+	for _, arg := range input.Args[:min(len(input.Args), len(call.Args))] {
+		command.Args = append(command.Args, strings.Join(strings.Fields(arg.Literal), " "))
+	}
+	if call.MakeUpArgs {
+		command.Seed = strconv.FormatUint(call.Seed, 10)
+	}
+	return command
 }
 
 // isWholeFile lets the parser overrule the reader, which may take an odd line of IR for prose.
@@ -110,19 +170,36 @@ func (j *job) reviewReport() bool {
 	if i := j.input.Command; i >= 0 && i < len(r.Commands) {
 		j.listRepairs(r.Commands[i].Repairs)
 	}
+	if r.Log != "" && len(r.Programs) == 0 && !report.ReadLog(r.Log)[0].Before {
+		j.notef("the log lacks the input, so its first pass is not checked; paste the input above it, or add --mlir-print-ir-before-all")
+	}
+	if j.input.After != "" && j.isEdited(r) {
+		j.notef("the input has been edited, so the reported stages may no longer come from it")
+	}
 	if len(r.Programs) > 1 {
-		j.notef("the text holds %d programs, and this is number %d", len(r.Programs), j.input.Program+1)
+		if len(r.Programs) > 2 || j.input.After == "" {
+			j.notef("the text holds %d programs, and this is number %d", len(r.Programs), j.input.Program+1)
+		}
 		for _, p := range r.Programs {
 			j.Programs = append(j.Programs, fmt.Sprintf("%s from line %d", cmp.Or(p.Name, "the IR"), p.Line))
 		}
 	}
 	if len(r.Commands) > 1 {
-		j.notef("the text holds %d commands, and this is number %d", len(r.Commands), j.input.Command+1)
+		if len(r.Commands) > 2 || j.input.Against == "" {
+			j.notef("the text holds %d commands, and this is number %d", len(r.Commands), j.input.Command+1)
+		}
 		for _, c := range r.Commands {
 			j.Commands = append(j.Commands, repair.Excerpt(c.String()))
 		}
 	}
 	return true
+}
+
+func (j *job) isEdited(r *report.Report) bool {
+	if i := j.input.Program; i >= 0 && i < len(r.Programs) {
+		return j.input.IR != r.Programs[i].Text
+	}
+	return r.Log != "" && j.input.IR != startOfLog(report.ReadLog(r.Log))
 }
 
 func (j *job) listRepairs(repairs []repair.Repair) {

@@ -17,21 +17,38 @@ func (j *job) judge(before, after *outcome, subject string) (RunStatus, string) 
 	if status == Same || status == NotChecked {
 		return status, message
 	}
-	found := Finding{Kind: WrongResult, Stage: after.stage, Pass: j.Stages[after.stage].Name}
+	found := Finding{Kind: WrongResult, Stage: after.stage, Pass: j.Stages[after.stage].pass.Name}
 	if after.err != nil {
 		found = j.finding(after.err, WrongResult, after.stage)
 		found.Kind = WrongResult
 	}
+	found.before, found.after = before, after
 	if found.Message = subject + " " + message; status == Close {
-		found.Kind, found.Message = Note, fmt.Sprintf("after '%s', %s", found.Pass, found.Message)
+		found.Kind, found.Message = Note, fmt.Sprintf("after '%s', %s", j.Stages[after.stage].Name, found.Message)
 	}
-	for _, skipped := range j.Stages[before.stage+1 : after.stage] {
-		if skipped.Status == Done {
+	for _, skipped := range j.between(before.stage, j.Stages[after.stage].From) {
+		if skipped.Status != Unchanged {
 			found.Notes = append(found.Notes, Remark{Message: "the stage after '" + skipped.Name + "' could not be run, so that pass may be the cause"})
 		}
 	}
 	j.add(found)
 	return status, "it " + message
+}
+
+// judgeEnds compares the two pipelines with each other, which is all that
+// can be done if they share no stage that runs.
+func (j *job) judgeEnds() {
+	first, second := j.lastOf(Main), j.lastOf(Against)
+	if start := j.Stages[0].Run.outcome; first < 1 || second < 1 || start.finished() || start.undefined() {
+		return
+	}
+	before, after := j.Stages[first].Run.outcome, j.Stages[second].Run.outcome
+	if before == nil || after == nil || !before.finished() || !after.finished() {
+		return
+	}
+	if status, message := j.compare(before, after); status == Differs {
+		j.add(Finding{Kind: WrongResult, Stage: second, Remark: Remark{Message: "with the second, @" + j.Entry + " " + message}})
+	}
 }
 
 // compare describes a difference in words that go on from the function's name.

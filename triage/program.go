@@ -63,14 +63,17 @@ func (j *job) lacksProgram(text string) bool {
 	return true
 }
 
-func (j *job) noteUnknownOps(module *ir.Op) {
-	var dialects []string
+func unknownDialects(module *ir.Op) (dialects []string) {
 	for op := range module.PreOrder() {
 		if name := ir.DialectOf(op.Name()); !op.IsDefined() && !slices.Contains(dialects, name) {
 			dialects = append(dialects, name)
 		}
 	}
-	if len(dialects) > 0 {
+	return dialects
+}
+
+func (j *job) noteUnknownOps(module *ir.Op) {
+	if dialects := unknownDialects(module); len(dialects) > 0 {
 		j.notef("ops of dialects that mlirplay does not know (%s) are kept as they are, and not checked", strings.Join(dialects, ", "))
 	}
 }

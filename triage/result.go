@@ -1,9 +1,13 @@
 package triage
 
 import (
+	"slices"
+	"strings"
+
 	"mlirplay/core/asm"
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
+	"mlirplay/interp"
 	"mlirplay/triage/repair"
 	"mlirplay/triage/upgrade"
 )
@@ -39,6 +43,8 @@ type Result struct {
 	Line  int    `json:"line"`
 	Pass  string `json:"pass"`
 	Stage int    `json:"stage"`
+	// Reducible says that Reduce has a failure to work on.
+	Reducible bool `json:"reducible"`
 
 	Repairs []repair.Repair `json:"repairs"`
 	// Upgraded says that IR or Command differs from the input's.
@@ -53,15 +59,21 @@ type Result struct {
 	Entry    string `json:"entry,omitempty"`
 	Executed bool   `json:"executed"`
 	Output   string `json:"output"`
+	// Functions lists those that can be chosen to run.
+	Functions []Function `json:"functions,omitempty"`
 
 	// Findings has the deciding one first.
 	Findings []Finding `json:"findings"`
-	// Stages has the input, then one for each pass.
+	// Stages has the input, then one for each pass, and then those of each other Branch.
 	Stages []*Stage `json:"stages"`
 	// Programs and Commands describe the report's, where it has several.
 	Programs []string `json:"programs,omitempty"`
 	Commands []string `json:"commands,omitempty"`
 
+	engine Engine
+	input  Input
+	// call is how the entry function is run, if there is one.
+	call interp.Options
 	// given is the IR before it was upgraded, in which lines and columns count.
 	given    *diag.Source
 	upgrade  *upgrade.Upgraded
@@ -70,8 +82,8 @@ type Result struct {
 	tried int
 }
 
-func newResult() *Result {
-	return &Result{FirstLine: 1, Repairs: []repair.Repair{}, Findings: []Finding{}, Stages: []*Stage{}}
+func newResult(engine Engine, input Input) *Result {
+	return &Result{engine: engine, input: input, FirstLine: 1, Repairs: []repair.Repair{}, Findings: []Finding{}, Stages: []*Stage{}}
 }
 
 // Remark is a message, and a place in the IR as it was given if Line is not 0.
@@ -80,6 +92,8 @@ type Remark struct {
 	Line    int    `json:"line,omitempty"`
 	// Column counts characters from 1.
 	Column int `json:"column,omitempty"`
+	// AfterLine is a line of Input.After, for a place that is only there.
+	AfterLine int `json:"afterLine,omitempty"`
 }
 
 // Finding is something that the user should know.
@@ -89,7 +103,28 @@ type Finding struct {
 	Pass  string   `json:"pass,omitempty"`
 	Stage int      `json:"stage"`
 	Notes []Remark `json:"notes,omitempty"`
+	// StageLine is where a wrong result first shows in its stage's IR, or 0.
+	StageLine int `json:"stageLine,omitempty"`
+	// Difference describes the first value that a wrong result changes, if that was found.
+	Difference string `json:"difference,omitempty"`
+	// Argument is the one that is not valid, from 1, or 0.
+	Argument int `json:"argument,omitempty"`
+
+	// cause is the error behind the finding, if any.
+	cause *diag.Error
+	// before and after are the runs that a wrong result lies between.
+	before, after *outcome
 }
+
+// Branch says who made a stage. Each branch starts from the input.
+type Branch string
+
+// The branches.
+const (
+	Main     Branch = ""
+	Against  Branch = "against"  // the second pipeline
+	Reported Branch = "reported" // some other build, as Input.After tells
+)
 
 // Status says how a stage's pass went.
 type Status string
@@ -101,21 +136,26 @@ const (
 	Failed      Status = "failed"
 	PassMissing Status = "unsupported"
 	NotReached  Status = "not-reached"
+	Unreadable  Status = "unreadable" // a dump that is not valid MLIR 22
 )
 
 // Stage is the program after a pass, or the input.
 type Stage struct {
 	Name     string `json:"name"`
 	Pipeline string `json:"pipeline,omitempty"`
-	Status   Status `json:"status"`
-	Ops      int    `json:"ops"`
-	Run      *Run   `json:"run,omitempty"`
+	Branch   Branch `json:"branch,omitempty"`
+	// From is the stage before this one.
+	From   int    `json:"from"`
+	Status Status `json:"status"`
+	Ops    int    `json:"ops"`
+	Run    *Run   `json:"run,omitempty"`
 	// IR is empty until Result.Print is asked for it.
 	IR string `json:"ir,omitempty"`
 
 	// module's ops have as Loc.Origin their forerunner's number in the stage
 	// before. An unchanged stage shares that stage's module.
 	module *ir.Op
+	pass   Pass
 }
 
 // RunStatus says how a stage's run compares with the last one before it.
@@ -136,6 +176,9 @@ type Run struct {
 	Status  RunStatus `json:"status"`
 	Output  string    `json:"output"`
 	Message string    `json:"message,omitempty"`
+	Results []*Held   `json:"results,omitempty"`
+
+	outcome *outcome
 }
 
 // Print returns a stage as mlir-opt prints it, or "" if it has no IR.
@@ -150,14 +193,37 @@ func (r *Result) Print(stage int) string {
 	return s.IR
 }
 
-// LastStage returns the last stage that has IR, or -1.
-func (r *Result) LastStage() int {
+// LastStage returns the last stage of the pipeline that has IR, or -1.
+func (r *Result) LastStage() int { return r.lastOf(Main) }
+
+func (r *Result) lastOf(branch Branch) int {
 	last := len(r.Stages) - 1
-	for last >= 0 && r.Stages[last].module == nil {
+	for last >= 0 && (r.Stages[last].module == nil || r.Stages[last].Branch != branch) {
 		last--
 	}
 	return last
 }
 
+// between returns the stages that lead from one to a later one, without the first.
+func (r *Result) between(from, to int) (stages []*Stage) {
+	for ; to > from; to = r.Stages[to].From {
+		stages = append(stages, r.Stages[to])
+	}
+	slices.Reverse(stages)
+	return stages
+}
+
 // SourceLine returns the line of the IR, as it was given, that a Remark names.
 func (r *Result) SourceLine(line int) string { return r.given.Line(line - r.FirstLine + 1) }
+
+// StageLine returns a line of a stage's IR, from 1.
+func (r *Result) StageLine(stage, line int) string {
+	text, _ := r.ranges(stage)
+	return diag.NewSource("", text).Line(line)
+}
+
+// ReportedLine returns the line of Input.After that a Remark names.
+func (r *Result) ReportedLine(line int) string {
+	lines := strings.Split(r.input.After, "\n")
+	return strings.TrimSuffix(lines[min(line, len(lines))-1], "\r")
+}

@@ -8,6 +8,7 @@ import (
 	"mlirplay/core/diag"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
+	"mlirplay/interp"
 )
 
 // mostTried bounds how many functions are run on made-up values.
@@ -15,8 +16,13 @@ const mostTried = 8
 
 // outcome is one run of a function at one stage.
 type outcome struct {
-	stage  int
-	output string
+	stage int
+	call  interp.Options
+	// output is what was printed, and from offset returned on, what was returned.
+	output   string
+	returned int
+	results  []*Held
+	steps    int64
 	// err is nil if the function returned.
 	err *diag.Error
 }
@@ -26,106 +32,98 @@ func (o *outcome) finished() bool { return o.err == nil || o.err.Kind == diag.In
 
 func (o *outcome) undefined() bool { return o.err != nil && o.err.Kind == diag.Undefined }
 
+func (o *outcome) exhausted() bool { return o.err != nil && o.err.Kind == diag.Limit }
+
 func (j *job) runStages() {
 	module := j.Stages[0].module
 	if module == nil {
 		return
 	}
-	j.Entry = j.findEntry(module)
+	j.listFunctions(module)
+	entry := j.findEntry(module)
+	if j.Entry = ""; entry != nil {
+		j.Entry = entry.SymbolName()
+	}
 	switch {
 	case j.SkipRun:
-	case j.Entry != "":
-		j.runEntry()
-	default:
+	case entry == nil:
 		j.tryFunctions(module)
+	case j.prepareCall(entry):
+		j.runEntry()
+		j.judgeEnds()
 	}
 }
 
-// function returns the function of this name that module or one within it defines, or nil.
-func function(module *ir.Op, name string) *ir.Op {
-	for op := range module.Children() {
-		if op.Is("builtin.module") {
-			op = function(op, name)
-		}
-		if isFunction(op) && op.SymbolName() == name {
-			return op
-		}
+func (j *job) run(stage int, call interp.Options) *outcome {
+	j.Progress(fmt.Sprintf("Running @%s, stage %d of %d", call.Entry, stage+1, len(j.Stages)))
+	o, module := &outcome{stage: stage, call: call}, j.Stages[stage].module
+	if function(module, call.Entry) == nil {
+		o.err = diag.New(diag.Unsupported, 0, "there is no function @%s that can be run at this stage", call.Entry)
+		return o
 	}
-	return nil
-}
-
-func isFunction(op *ir.Op) bool {
-	return (op.Is("func.func") || op.Is("llvm.func")) && op.Body() != nil
-}
-
-func callOf(op *ir.Op) Call {
-	if op.Is("func.func") {
-		return Call{Function: op.SymbolName(), Signature: op.Attr(iface.FunctionType).Type()}
-	}
-	return Call{Function: op.SymbolName()}
-}
-
-func (j *job) findEntry(module *ir.Op) string {
-	names := []string{"main", "entry"}
-	if j.Entry != "" {
-		names = []string{j.Entry}
-	}
-	for _, name := range names {
-		if op := function(module, name); op != nil && len(op.Body().Args()) == 0 {
-			return name
-		}
-	}
-	if j.Entry != "" {
-		j.notef("the runner is to call @%s, but the program defines no such function without arguments", j.Entry)
-	}
-	return ""
-}
-
-func (j *job) run(stage int, call Call) *outcome {
-	j.Progress(fmt.Sprintf("Running @%s, stage %d of %d", call.Function, stage+1, len(j.Stages)))
 	var output strings.Builder
-	o := &outcome{stage: stage}
-	if module := j.Stages[stage].module; function(module, call.Function) == nil {
-		o.err = diag.New(diag.Unsupported, 0, "there is no function @%s that can be run at this stage", call.Function)
-	} else if err := j.Runner.Run(module, call, &output); err != nil {
-		o.err = diag.From(err)
+	call.Output = &output
+	result, err := j.engine.Runner.Run(module, call)
+	o.returned, o.steps = output.Len(), result.Steps
+	if err == nil {
+		err = o.takeResults(result, &output, j.ShowResults)
 	}
-	o.output = output.String()
+	if o.output = output.String(); err != nil {
+		// The advice names a flag of the command run.
+		o.err = new(*diag.From(err))
+		o.err.Message, _, _ = strings.Cut(o.err.Message, "; raise the limit")
+	}
 	return o
 }
 
-// runEntry runs every stage, and compares each with the last that finished.
-// After undefined behaviour anything may follow, so nothing more is compared.
+// lineage is what a stage inherits from the runs of those before it.
+type lineage struct {
+	// reference is the last run that finished.
+	reference *outcome
+	// After undefined behaviour anything may follow, so nothing more is compared.
+	undefined, exhausted bool
+}
+
+func (l lineage) after(o *outcome) lineage {
+	if o.finished() {
+		l.reference = o
+	}
+	l.undefined, l.exhausted = l.undefined || o.undefined(), o.exhausted()
+	return l
+}
+
+// runEntry runs every stage, and compares each with the last before it that finished.
 func (j *job) runEntry() {
-	var reference *outcome
-	call := callOf(function(j.Stages[0].module, j.Entry))
-	comparing, exhausted := true, false
-	for i, stage := range j.Stages[:j.LastStage()+1] {
-		switch {
-		case exhausted:
+	subject := "@" + j.Entry
+	if j.call.MakeUpArgs {
+		subject += ", on made-up values,"
+	}
+	lineages := make([]lineage, len(j.Stages))
+	for i, stage := range j.Stages {
+		l := lineages[stage.From]
+		switch lineages[i] = l; {
+		case stage.module == nil:
+		case l.exhausted:
 			stage.Run = &Run{Status: NotChecked, Message: "an earlier stage reached a limit, so this one was not run"}
-			continue
 		case stage.Status == Unchanged:
-			stage.Run = j.Stages[i-1].Run.repeated()
-			continue
+			stage.Run = j.Stages[stage.From].Run.repeated()
+		default:
+			o := j.run(i, j.call)
+			stage.Run, lineages[i] = j.describe(o), l.after(o)
+			if i == 0 {
+				j.judgeInput(o)
+			} else if !l.undefined && l.reference != nil {
+				stage.Run.compared(j.judge(l.reference, o, subject))
+			}
 		}
-		o := j.run(i, call)
-		stage.Run = j.describe(o)
-		if i == 0 {
-			j.judgeInput(o)
-		} else if comparing && reference != nil {
-			stage.Run.compared(j.judge(reference, o, "@"+j.Entry))
-		}
-		if o.finished() {
-			reference = o
-		}
-		comparing = comparing && !o.undefined()
-		exhausted = o.err != nil && o.err.Kind == diag.Limit
 	}
 }
 
 func (j *job) describe(o *outcome) *Run {
-	run := &Run{Status: Ran, Output: o.output}
+	run := &Run{Status: Ran, Output: o.output, Results: o.results, outcome: o}
+	if j.ShowResults {
+		run.Output = o.output[:o.returned]
+	}
 	if o.err == nil {
 		return run
 	}
@@ -142,7 +140,7 @@ func (j *job) describe(o *outcome) *Run {
 
 func (r *Run) repeated() *Run {
 	if r.Status == Close || r.Status == Differs || r.Status == Ran {
-		return &Run{Status: Same, Output: r.Output}
+		return &Run{Status: Same, Output: r.Output, Results: r.Results, outcome: r.outcome}
 	}
 	return r
 }
@@ -158,13 +156,17 @@ func (r *Run) compared(status RunStatus, message string) {
 
 func (j *job) judgeInput(o *outcome) {
 	j.Executed, j.Output = o.finished() || o.undefined(), o.output
-	if o.err != nil {
-		j.add(j.finding(o.err, Note, 0))
+	if o.err == nil {
+		return
 	}
+	found := j.finding(o.err, Note, 0)
+	if o.undefined() && o.call.MakeUpArgs {
+		found.Kind = Note // such values may break the function's assumptions
+	}
+	j.add(found)
 }
 
-// tryFunctions compares the stages on made-up values. Such values may break a
-// function's assumptions, so one that does not return at first is let be.
+// tryFunctions compares the stages on made-up values. A function that does not return at first is let be.
 func (j *job) tryFunctions(module *ir.Op) {
 	if !slices.ContainsFunc(j.Stages[1:], func(s *Stage) bool { return s.Status == Done }) {
 		return
@@ -176,7 +178,7 @@ func (j *job) tryFunctions(module *ir.Op) {
 		}
 		if isFunction(op) && op.IsPublic() && !returnsUnranked(op) {
 			attempts++
-			if j.try(op) {
+			if j.try(trialOf(op)) {
 				j.tried++
 			}
 		}
@@ -191,18 +193,17 @@ func returnsUnranked(op *ir.Op) bool {
 }
 
 // try reports whether any two stages of a function could be compared.
-func (j *job) try(op *ir.Op) (compared bool) {
-	call := callOf(op)
-	call.Seed = 1
-	reference := j.run(0, call)
-	for i := 1; i < len(j.Stages) && reference.err == nil; i++ {
-		if j.Stages[i].Status != Done {
-			continue
+func (j *job) try(call interp.Options) (compared bool) {
+	references := []*outcome{j.run(0, call)}
+	for i, stage := range j.Stages[1:] {
+		reference := references[stage.From]
+		if stage.Status == Done && reference.err == nil {
+			o := j.run(i+1, call)
+			if status, _ := j.judge(reference, o, "@"+call.Entry+", on made-up values,"); status != NotChecked {
+				reference, compared = o, true
+			}
 		}
-		o := j.run(i, call)
-		if status, _ := j.judge(reference, o, "@"+call.Function+", on made-up values,"); status != NotChecked {
-			reference, compared = o, true
-		}
+		references = append(references, reference)
 	}
 	return compared
 }

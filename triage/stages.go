@@ -5,58 +5,106 @@ import (
 
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
+	"mlirplay/triage/repair"
 	"mlirplay/triage/report"
 	"mlirplay/triage/upgrade"
 )
 
-// compile makes the stages. module is nil if the input could not be read; the
-// pipeline is checked all the same.
+// compile makes the input's stage and the pipeline's. module is nil if the input
+// could not be read; the pipeline is checked all the same.
 func (j *job) compile(module *ir.Op) {
+	j.start(module)
 	command := report.ParseCommand(j.input.Pipeline)
 	j.listRepairs(command.Repairs)
 	j.Entry = command.Entry
-	opts, repairs := upgrade.Passes(command.Opts)
-	failure := j.makeStages(module, opts)
-	isOld := len(repairs) > 0 || j.upgrade != nil || command.OldRunner
-	if isOld && module != nil {
-		last := j.Stages[j.LastStage()].module
-		complete, added := upgrade.Complete(opts, func(dialect string) bool { return failure == nil && usesDialect(last, dialect) })
-		if len(added) > 0 {
-			opts, repairs = complete, append(repairs, added...)
-			failure = j.makeStages(module, opts)
-		}
-	}
+	j.input.takeValues(&command)
+	repairs, failure := j.compileBranch(Main, &command)
 	if failure != nil {
 		j.add(*failure)
 	}
 	j.listRepairs(repairs)
-	command.Opts, command.OldRunner = opts, false
 	j.Command, j.Upgraded = command.String(), j.Upgraded || len(repairs) > 0
 }
 
-// makeStages returns what stopped the pipeline, if anything did.
-func (j *job) makeStages(module *ir.Op, opts [][]string) (failure *Finding) {
+func (j *job) start(module *ir.Op) {
 	j.Stages = []*Stage{{Name: "input", Status: Failed}}
 	if module != nil {
 		j.Stages[0].hold(module, Done)
 	}
-	passes, pipeline, err := j.Compiler.Plan(opts)
-	if j.Pipeline = pipeline; err != nil {
-		j.Pipeline = (&report.Command{Opts: opts}).String()
+}
+
+// compileOther makes the second pipeline's stages. That it stops says nothing about the first.
+func (j *job) compileOther() {
+	command := report.ParseCommand(j.input.Against)
+	if len(command.Opts) == 0 {
+		return
+	}
+	repairs, failure := j.compileBranch(Against, &command)
+	for _, made := range repairs {
+		made.Message += ", in the second pipeline"
+		j.Repairs = append(j.Repairs, made)
+	}
+	if failure != nil && failure.Kind != InternalError {
+		failure.Kind, failure.Message = Note, "the second pipeline does not finish: "+failure.Message
+	}
+	if failure != nil {
+		j.add(*failure)
+	}
+}
+
+// compileBranch upgrades a command and runs it. It returns what stopped it, if anything did.
+func (j *job) compileBranch(branch Branch, command *report.Command) ([]repair.Repair, *Finding) {
+	earlier := len(j.Stages)
+	opts, repairs := upgrade.Passes(command.Opts)
+	failure := j.plan(branch, opts)
+	isOld := len(repairs) > 0 || j.upgrade != nil || command.OldRunner
+	if last := j.Stages[max(0, j.lastOf(branch))].module; isOld && last != nil {
+		complete, added := upgrade.Complete(opts, func(dialect string) bool { return failure == nil && usesDialect(last, dialect) })
+		if len(added) > 0 {
+			j.Stages, opts, repairs = j.Stages[:earlier], complete, append(repairs, added...)
+			failure = j.plan(branch, opts)
+		}
+	}
+	command.Opts, command.OldRunner = opts, false
+	return repairs, failure
+}
+
+func (j *job) plan(branch Branch, opts [][]string) *Finding {
+	passes, pipeline, err := j.engine.Compiler.Plan(opts)
+	if err != nil {
+		pipeline = (&report.Command{Opts: opts}).String()
+	}
+	if branch == Main {
+		j.Pipeline = pipeline
+	}
+	if err != nil {
 		return new(j.finding(err, InvalidPipeline, 0))
 	}
-	for i, pass := range passes {
-		before, stage := j.Stages[i].module, &Stage{Name: pass.Name, Pipeline: pass.Pipeline, Status: NotReached}
-		j.Stages = append(j.Stages, stage)
+	return j.runPasses(branch, passes)
+}
+
+func (j *job) runPasses(branch Branch, passes []Pass) (failure *Finding) {
+	for _, pass := range passes {
+		stage := j.appendStage(branch, pass)
+		before := j.Stages[stage.From].module
 		if before == nil {
 			continue
 		}
 		j.Progress("Running " + pass.Name)
 		if err := stage.make(before, pass); err != nil {
-			failure = new(j.finding(err, InvalidPipeline, i+1))
+			failure = new(j.finding(err, InvalidPipeline, len(j.Stages)-1))
 		}
 	}
 	return failure
+}
+
+func (j *job) appendStage(branch Branch, pass Pass) *Stage {
+	stage := &Stage{Name: pass.Name, Pipeline: pass.Pipeline, Branch: branch, Status: NotReached, pass: pass}
+	if last := len(j.Stages) - 1; j.Stages[last].Branch == branch {
+		stage.From = last
+	}
+	j.Stages = append(j.Stages, stage)
+	return stage
 }
 
 func (s *Stage) make(before *ir.Op, pass Pass) (err error) {
@@ -77,10 +125,14 @@ func (s *Stage) make(before *ir.Op, pass Pass) (err error) {
 }
 
 func (s *Stage) hold(module *ir.Op, status Status) {
-	s.module, s.Status = module, status
+	s.module, s.Status, s.Ops = module, status, countOps(module)
+}
+
+func countOps(module *ir.Op) (n int) {
 	for range module.PreOrder() {
-		s.Ops++
+		n++
 	}
+	return n
 }
 
 func usesDialect(module *ir.Op, dialect string) bool {

@@ -11,6 +11,9 @@ import (
 func (j *job) conclude() {
 	if len(j.Findings) == 0 || j.Findings[0].Kind == Note {
 		j.Verdict, j.Summary, j.Stage = OK, j.whatWasChecked(), max(0, j.LastStage())
+		if j.Stage == 0 {
+			j.Stage = max(0, j.lastOf(Reported))
+		}
 		return
 	}
 	first := j.Findings[0]
@@ -27,10 +30,16 @@ func (j *job) opening(f Finding) string {
 	if f.Line > 0 {
 		at = fmt.Sprintf(" at line %d", f.Line)
 	}
+	if f.Stage > 0 {
+		pass += map[Branch]string{Against: " of the second pipeline", Reported: ", as reported,"}[j.Stages[f.Stage].Branch]
+	}
 	switch f.Kind {
 	case NoProgram:
 		return "The text holds no MLIR"
 	case InvalidInput:
+		if f.Argument > 0 {
+			return "The arguments of @" + j.Entry + " are not valid"
+		}
 		if j.upgrade != nil {
 			return "Even after upgrading, the input is not valid MLIR 22" + at
 		}
@@ -43,9 +52,16 @@ func (j *job) opening(f Finding) string {
 	case Undefined:
 		return "The input has undefined behaviour" + at + ", so no pass is to blame"
 	case WrongResult:
+		if f.Pass == "" && j.Stages[f.Stage].Branch == Reported {
+			return "The reported output does not do what its input does"
+		} else if f.Pass == "" {
+			return "The two pipelines disagree"
+		}
 		return "The pass " + pass + " changes what the program does" + at
 	}
 	switch {
+	case f.Stage > 0 && j.Stages[f.Stage].Status == Unreadable:
+		return "The reported IR could not all be checked"
 	case f.Pass != "":
 		return "Checking stopped at the pass " + pass + at
 	case len(j.Stages) > 0 && j.Stages[0].Run != nil:
@@ -56,16 +72,28 @@ func (j *job) opening(f Finding) string {
 
 // whatWasChecked never says that a bug is fixed: our passes are not upstream's.
 func (j *job) whatWasChecked() string {
-	passes := "The input is valid and there are no passes"
-	if n := len(j.Stages) - 1; n == 1 {
+	stages := map[Branch]int{}
+	for _, stage := range j.Stages[1:] {
+		stages[stage.Branch]++
+	}
+	passes, ours := "The input is valid and there are no passes", stages[Main]+stages[Against]
+	switch {
+	case stages[Against] > 0:
+		passes = "We ran the two pipelines"
+	case ours == 1:
 		passes = "Our '" + j.Stages[1].Name + "' ran"
-	} else if n > 1 {
-		passes = fmt.Sprintf("Our %d passes ran", n)
+	case ours > 1:
+		passes = fmt.Sprintf("Our %d passes ran", ours)
+	case stages[Reported] > 0:
+		passes = "The input is valid"
+	}
+	if n := stages[Reported]; n > 0 {
+		passes += ", the report adds " + count(n, "stage")
 	}
 	upstream := ""
 	if report.MentionsCrash(j.input.Report) {
 		upstream = "; upstream's tools were not run, so their crash may remain"
-	} else if len(j.Stages) > 1 {
+	} else if ours > 0 && stages[Reported] == 0 {
 		upstream = "; upstream's passes were not run"
 	}
 	return passes + ", " + j.whatWasRun() + upstream + "."
@@ -81,13 +109,22 @@ func (j *job) whatWasRun() string {
 		return "but there is no entry function to run"
 	}
 	checked, rounded := 0, false
+	if j.Stages[0].Run.Status == RunUndefined {
+		return "but the made-up arguments lead @" + j.Entry + " into undefined behaviour, which proves nothing; give it others"
+	}
 	for _, stage := range j.Stages {
+		if stage.Run == nil {
+			continue
+		}
 		if stage.Run.Status != NotChecked {
 			checked++
 		}
 		rounded = rounded || stage.Run.Status == Close
 	}
 	did := "@" + j.Entry + " runs without undefined behaviour"
+	if j.call.MakeUpArgs {
+		did += " on made-up values"
+	}
 	if j.Stages[0].Run.Message != "" {
 		did = "@" + j.Entry + " stops at a failed assertion"
 	}

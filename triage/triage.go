@@ -4,15 +4,16 @@
 package triage
 
 import (
-	"io"
-
 	"mlirplay/core/ir"
+	"mlirplay/interp"
 )
 
 // Engine says who runs the passes and who runs the program.
 type Engine struct {
 	Compiler Compiler
 	Runner   Runner
+	// Memory, unless it is 0, is how many bytes a run may hold.
+	Memory int64
 }
 
 // Compiler runs passes.
@@ -35,45 +36,48 @@ type Pass struct {
 type Runner interface {
 	// Run leaves the module as it is. Its error has the kind diag.Undefined for
 	// undefined behaviour, and diag.Invalid for a failed assertion.
-	Run(module *ir.Op, call Call, output io.Writer) error
-}
-
-// Call names a function to run.
-type Call struct {
-	Function string
-	// Signature is the type that the function has in the input, or nil if that is not a func.func.
-	Signature *ir.Type
-	// Seed, unless it is 0, asks for a short run on arguments made up from it,
-	// which also prints what the function leaves in them.
-	Seed uint64
+	Run(module *ir.Op, options interp.Options) (interp.Result, error)
 }
 
 // Options adjust one triage.
 type Options struct {
 	// SkipRun leaves the program unrun.
 	SkipRun bool
+	// ShowResults puts what the entry returns in Run.Results, and leaves it out of Run.Output.
+	ShowResults bool
 	// Progress, if set, is told what is about to be done.
 	Progress func(doing string)
 }
 
 // job is one triage under way.
 type job struct {
-	Engine
 	Options
 	*Result
-	input Input
+	// steps is how many a run of the entry may take.
+	steps int64
+}
+
+// entrySteps end an endless loop within seconds. The command run allows more.
+const entrySteps = 1_000_000_000
+
+func (e Engine) newJob(input Input, options Options) *job {
+	if options.Progress == nil {
+		options.Progress = func(string) {}
+	}
+	return &job{Options: options, Result: newResult(e, input), steps: entrySteps}
 }
 
 // Triage finds what is wrong with an input.
 func (e Engine) Triage(input Input, options Options) *Result {
-	j := &job{Engine: e, Options: options, Result: newResult(), input: input}
-	if j.Progress == nil {
-		j.Progress = func(string) {}
-	}
+	j := e.newJob(input, options)
 	if j.reviewReport() {
 		j.compile(j.readProgram())
+		j.compileOther()
+		j.readAfter()
 		j.runStages()
+		j.locateFault()
 	}
 	j.conclude()
+	j.Reducible = j.canReduce()
 	return j.Result
 }

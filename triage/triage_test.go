@@ -16,7 +16,8 @@ type faulty struct{}
 func (faulty) Plan(opts [][]string) (passes []triage.Pass, pipeline string, err error) {
 	for _, flags := range opts {
 		for _, flag := range flags {
-			more := []triage.Pass{{Name: flag[2:], Run: faultyPasses[flag]}}
+			name := strings.Trim(strings.TrimPrefix(flag, "--pass-pipeline=builtin.module("), "-)")
+			more := []triage.Pass{{Name: name, Pipeline: "builtin.module(" + name + ")", Run: faultyPasses["--"+name]}}
 			if more[0].Run == nil {
 				if more, _, err = (own.Compiler{}).Plan([][]string{{flag}}); err != nil {
 					return nil, "", err
@@ -74,6 +75,17 @@ func.func @main() -> (f64, i32) {
   return %now, %b : f64, i32
 }
 `
+	atomic = `func.func @main() -> i32 {
+  %m = memref.alloca() : memref<i32>
+  %old = memref.generic_atomic_rmw %m[] : memref<i32> {
+  ^bb0(%x: i32):
+    %new = arith.constant 5 : i32
+    memref.atomic_yield %new : i32
+  }
+  %v = memref.load %m[] : memref<i32>
+  return %v : i32
+}
+`
 	one = "func.func @main() -> f32 {\n  %a = arith.constant 1.0 : f32\n  return %a : f32\n}\n"
 )
 
@@ -94,9 +106,9 @@ func TestVerdicts(t *testing.T) {
 		{"refusal", divides, "--refuse", triage.InvalidPipeline, 1, "refuse", "refuses this input"},
 		{"behaviour before support", byZero(divides), "--missing", triage.Undefined, 4, "", "no pass is to blame"},
 		{"anything may follow", byZero(divides), "--zero-to-two --two-to-three", triage.Undefined, 4, "", "by zero"},
-		{"wrong value", divides, "--round --two-to-three --canonicalize", triage.WrongResult, 0, "two-to-three", "prints 4 where it used to print 6"},
+		{"wrong value", divides, "--round --two-to-three --canonicalize", triage.WrongResult, 3, "two-to-three", "prints 4 where it used to print 6"},
 		{"added behaviour", divides, "--two-to-zero --missing", triage.WrongResult, 4, "two-to-zero", "did not have before"},
-		{"made-up values", halves, "--two-to-three", triage.WrongResult, 0, "two-to-three", "made-up values"},
+		{"made-up values", halves, "--two-to-three", triage.WrongResult, 3, "two-to-three", "made-up values"},
 		{"made-up values never convict", byZero(halves), "--zero-to-two", triage.OK, 0, "", "no entry function"},
 		{"made-up values agree", halves, "--convert-arith-to-llvm --convert-func-to-llvm", triage.OK, 0, "", "1 function gave the same results"},
 		{"rounding", one, "--round", triage.OK, 0, "", "but for rounding"},
@@ -104,6 +116,7 @@ func TestVerdicts(t *testing.T) {
 		{"our bug", divides, "--panic", triage.InternalError, 0, "panic", "a bug in mlirplay"},
 		{"missing pass", divides, "--missing --cse", triage.Unsupported, 0, "missing", "we lack it"},
 		{"unknown op", "func.func @main() {\n  \"my.op\"() : () -> ()\n  return\n}", "", triage.Unsupported, 2, "", "running @main"},
+		{"an atomic update of uninitialised memory", atomic, "--finalize-memref-to-llvm", triage.OK, 0, "", "at every stage"},
 		{"fine", divides, "--canonicalize", triage.OK, 0, "", "at every stage; upstream's passes were not run."},
 	} {
 		t.Run(c.name, func(t *testing.T) {

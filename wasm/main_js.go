@@ -18,7 +18,7 @@ func main() {
 	ods.ReadMore = fetchTable
 	var s session
 	js.Global().Set("mlirplay", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		return s.answer(args[0].String(), args[1].String(), func(doing string) { args[2].Invoke(doing) })
+		return s.answer(args[0].String(), args[1].String(), func(reply string) { args[2].Invoke(reply) })
 	}))
 	select {}
 }

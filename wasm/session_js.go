@@ -19,52 +19,82 @@ const (
 	leastCost  = sweepAfter / 64
 )
 
+// mostMemory leaves room in a module's 4 GiB for taints, copies and garbage.
+const mostMemory = 256 << 20
+
+func engine() triage.Engine {
+	e := own.Engine
+	e.Memory = mostMemory
+	return e
+}
+
 // session keeps the last result, whose stages the page may ask for.
 type session struct {
 	last    *triage.Result
 	unswept int
 }
 
-// answer replies with a value, with a refusal of the user's input, or with a crash.
-func (s *session) answer(call, args string, progress func(string)) string {
-	value, err := s.dispatch(call, []byte(args), progress)
-	reply := map[string]any{"value": value}
-	if err != nil && diag.From(err).Kind == diag.Internal {
-		reply = map[string]any{"crash": err.Error()}
-	} else if err != nil {
-		reply = map[string]any{"refusal": err.Error()}
-	}
-	text, _ := json.Marshal(reply) // every value has a JSON form
+// arguments holds those of any call.
+type arguments struct {
+	link.State
+	SkipRun            bool
+	Link, Name, Format string
+	Data               []byte
+	Place              triage.Place
+}
+
+func asJSON(key string, value any) string {
+	text, _ := json.Marshal(map[string]any{key: value}) // every value has a JSON form
 	return string(text)
 }
 
-func (s *session) dispatch(call string, text []byte, progress func(string)) (value any, err error) {
+// answer replies with a value, with a refusal of the user's input, or with a crash.
+// Meanwhile it may tell of its progress.
+func (s *session) answer(call, args string, tell func(reply string)) string {
+	value, err := s.dispatch(call, []byte(args), tell)
+	switch {
+	case err == nil:
+		return asJSON("value", value)
+	case diag.From(err).Kind == diag.Internal:
+		return asJSON("crash", err.Error())
+	}
+	return asJSON("refusal", err.Error())
+}
+
+func (s *session) dispatch(call string, text []byte, tell func(string)) (value any, err error) {
 	defer diag.Catch(&err)
-	args := struct {
-		link.State
-		SkipRun bool
-		Link    string
-	}{}
+	var args arguments
 	if call == "open" {
 		args.Program, args.Command = triage.Likeliest, triage.Likeliest
 	}
 	if err := json.Unmarshal(text, &args); err != nil {
 		return nil, err
 	}
+	options := triage.Options{SkipRun: args.SkipRun, ShowResults: true, Progress: func(doing string) { tell(asJSON("progress", doing)) }}
 	switch call {
 	case "open":
-		input, form, err := own.Engine.Open(args.Report, args.Program, args.Command)
+		input, form, err := engine().Open(args.Report, args.Program, args.Command)
 		return struct {
 			triage.Input
 			Form triage.Form `json:"form"`
 		}{input, form}, err
 	case "triage":
-		input := triage.Input{Report: args.Report, Program: args.Program, Command: args.Command, IR: args.IR, Pipeline: args.Pipeline}
-		return s.triage(input, triage.Options{SkipRun: args.SkipRun, Progress: progress}), nil
+		return s.triage(args.Input, options), nil
 	case "stage":
 		return s.last.Print(*args.Stage), nil
+	case "inspect":
+		return s.last.Inspect(args.Place), nil
 	case "repaired":
 		return triage.Input{IR: s.last.IR, Pipeline: s.last.Command}, nil
+	case "export":
+		return s.last.Export(args.Format, link.URL(args.Link, args.Input))
+	case "reduce":
+		if !s.triage(args.Input, options).Reducible {
+			return nil, diag.Errorf(0, "there is no failure to reduce")
+		}
+		return s.last.Reduce(func(better triage.Reduced) { tell(asJSON("best", better)) }), nil
+	case "array":
+		return triage.ReadArray(args.Name, args.Data)
 	case "encode":
 		return link.Encode(args.State)
 	case "decode":
@@ -78,9 +108,9 @@ func (s *session) triage(input triage.Input, options triage.Options) triage.Resu
 		ir.Sweep()
 		s.unswept = 0
 	}
-	s.unswept += max(len(input.IR), leastCost)
-	s.last = own.Engine.Triage(input, options)
+	s.unswept += max(len(input.IR)+len(input.After), leastCost)
+	s.last = engine().Triage(input, options)
 	shown := *s.last
-	shown.IR = "" // the page has it
+	shown.IR, shown.Output = "", "" // the page has the one, and the first stage the other
 	return shown
 }

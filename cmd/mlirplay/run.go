@@ -129,6 +129,9 @@ func (line *runLine) execute(src *diag.Source) error {
 	params := ir.TypesOf(entry.Body().Args())
 	line.Args = make([]*ir.Attr, len(line.arguments))
 	for i, text := range line.arguments[:min(len(params), len(line.arguments))] {
+		if text == "" && line.MakeUpArgs {
+			continue
+		}
 		if line.Args[i], err = readArgument(text, params[i]); err != nil {
 			return err
 		}

@@ -22,50 +22,26 @@ in it are parsed, never executed. The exit code is 0 for any verdict on the inpu
 
   --json            print one JSON object
   --stages          also print the IR after every pass
-  --pipeline TEXT   run these passes instead of the report's
-  --program N       of several programs, take number N
-  --command N       of several commands, take number N
-
+` + reportFlags + `
 Examples:
   mlirplay triage report.txt
   mlirplay triage --pipeline '--cse --canonicalize' input.mlir
+  mlirplay triage --after passes.log input.mlir
   mlirplay triage --json report.txt | jq -r .verdict
 `,
 }
 
-var reduceCommand = command{
-	name:    "reduce",
-	summary: "print the smallest report with the same verdict (not available yet)",
-	help:    "mlirplay cannot reduce reports yet.\n",
-	run: func(c *console, _ []string) int {
-		return c.report(diag.New(diag.Unsupported, 0, "mlirplay cannot reduce reports yet"), nil)
-	},
-}
-
 func runTriage(c *console, args []string) int {
 	flags := flag.NewFlagSet("triage", flag.ContinueOnError)
-	asJSON, stages, upstream := flags.Bool("json", false, ""), flags.Bool("stages", false, ""), flags.Bool("upstream", false, "")
-	program, command := flags.Uint("program", 0, ""), flags.Uint("command", 0, "")
-	pipeline := flags.String("pipeline", "", "")
-	files, err := parseFlags(flags, args)
-	if err == nil && *upstream {
-		err = diag.New(diag.Unsupported, 0, "mlirplay cannot have upstream's mlir-opt run the passes yet")
-	}
+	asJSON, stages := flags.Bool("json", false, ""), flags.Bool("stages", false, "")
+	line, err := c.readReport(flags, args)
 	if err != nil {
 		return c.report(err, nil)
 	}
-	src, err := c.read(files)
-	if err != nil {
-		return c.report(err, nil)
+	result := own.Engine.Triage(line.input, triage.Options{})
+	if line.format != "" {
+		return c.report(line.export(c, line.input, result), nil)
 	}
-	input, _, err := own.Engine.Open(src.Text, int(*program)+triage.Likeliest, int(*command)+triage.Likeliest)
-	if err != nil {
-		return c.report(err, nil)
-	}
-	if *pipeline != "" {
-		input.Pipeline = *pipeline
-	}
-	result := own.Engine.Triage(input, triage.Options{})
 	for i := 0; *stages && i < len(result.Stages); i++ {
 		result.Print(i)
 	}

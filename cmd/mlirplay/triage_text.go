@@ -18,17 +18,25 @@ func describe(r *triage.Result) string {
 		if i > 0 || r.Verdict == triage.OK {
 			fmt.Fprintf(&out, "%s: %s\n", found.Kind, found.Message)
 		}
-		showLine(&out, r, found.Line)
+		showLine(&out, r, found.Remark)
+		if found.StageLine > 0 && found.AfterLine == 0 {
+			fmt.Fprintf(&out, "  after the pass:\n%6d | %s\n", found.StageLine, repair.Excerpt(r.StageLine(found.Stage, found.StageLine)))
+		}
+		if found.Difference != "" {
+			fmt.Fprintf(&out, "  note: %s\n", found.Difference)
+		}
 		for _, note := range found.Notes {
 			fmt.Fprintf(&out, "  note: %s\n", note.Message)
-			showLine(&out, r, note.Line)
+			showLine(&out, r, note)
 		}
 	}
 	section(&out, "Repairs", repairLines(r.Repairs))
 	section(&out, "Programs (--program N)", numbered(r.Programs))
 	section(&out, "Commands (--command N)", numbered(r.Commands))
 	if len(r.Stages) > 1 {
-		section(&out, "Stages", stageTable(r.Stages))
+		section(&out, "Stages", stageTable(r.Stages, triage.Main))
+		section(&out, "Stages of the second pipeline", stageTable(r.Stages, triage.Against))
+		section(&out, "Reported stages", stageTable(r.Stages, triage.Reported))
 	}
 	section(&out, "Output", r.Output)
 	for _, stage := range r.Stages {
@@ -39,9 +47,11 @@ func describe(r *triage.Result) string {
 	return diag.Printable(out.String())
 }
 
-func showLine(out *strings.Builder, r *triage.Result, line int) {
-	if line > 0 {
-		fmt.Fprintf(out, "%6d | %s\n", line, repair.Excerpt(r.SourceLine(line)))
+func showLine(out *strings.Builder, r *triage.Result, at triage.Remark) {
+	if at.Line > 0 {
+		fmt.Fprintf(out, "%6d | %s\n", at.Line, repair.Excerpt(r.SourceLine(at.Line)))
+	} else if at.AfterLine > 0 {
+		fmt.Fprintf(out, "reported | %s\n", repair.Excerpt(r.ReportedLine(at.AfterLine)))
 	}
 }
 
@@ -89,10 +99,13 @@ func numbered(items []string) string {
 	return out.String()
 }
 
-func stageTable(stages []*triage.Stage) string {
+func stageTable(stages []*triage.Stage, branch triage.Branch) string {
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, stage := range stages {
+		if stage.Branch != branch {
+			continue
+		}
 		size, run := string(stage.Status), ""
 		if stage.Status == triage.Done {
 			size = fmt.Sprint(stage.Ops, " ops")

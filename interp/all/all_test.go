@@ -68,8 +68,11 @@ func TestObserverKeepsEachValueAndTheModuleIsUnchanged(t *testing.T) {
 	module := parse(t, filling)
 	before := asm.Print(module, asm.PrintOptions{})
 	var kept []interp.Datum
-	run(t, module, interp.Options{Args: []*ir.Attr{ir.Integer(ir.Index, 2)}, Observe: func(v *ir.Value, d interp.Datum) {
-		if v.From("tensor.insert") != nil {
+	run(t, module, interp.Options{Args: []*ir.Attr{ir.Integer(ir.Index, 2)}, Observe: func(v *ir.Value) interp.Observer {
+		if v.From("tensor.insert") == nil {
+			return nil
+		}
+		return func(d interp.Datum, _ bool) {
 			d.Keep()
 			kept = append(kept, d)
 		}

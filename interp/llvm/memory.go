@@ -103,8 +103,12 @@ func compareExchange(f *interp.Frame, op *ir.Op) interp.Value {
 	b, at := f.Pointer(0)
 	l := f.Layout(op.Operand(1).Type())
 	old := f.Load(l, b, at)
-	f.Expose("branch on", old)
-	matches := old == f.Defined(1, "branch on")
+	// Memory that is compared with what was read from it matches, whatever it holds.
+	matches := old == f.Operand(1)
+	if !matches {
+		f.Expose("branch on", old)
+		f.Defined(1, "branch on")
+	}
 	if matches {
 		f.Store(l, b, at, f.Operand(2))
 	}

@@ -15,19 +15,14 @@ import (
 	"strings"
 
 	"mlirplay/core/diag"
+	"mlirplay/triage"
 )
 
 // State is what a link holds.
 type State struct {
-	// Report is the text that was pasted, if that was more than IR.
-	Report string `json:"report,omitempty"`
-	// Program and Command choose among the report's, in the order of likelihood.
-	Program int `json:"program,omitempty"`
-	Command int `json:"command,omitempty"`
-	// IR and Pipeline are the texts in the two editors. They are stored even
-	// where the report gives them, in case a later release reads that differently.
-	IR       string `json:"ir"`
-	Pipeline string `json:"pipeline"`
+	// Input has the texts in the editors. They are stored even where the report
+	// gives them, in case a later release reads that differently.
+	triage.Input
 	// Stage is the stage on show, or nil for the one that the verdict is about.
 	Stage *int `json:"stage,omitempty"`
 	// View is the tab on show.
@@ -62,6 +57,15 @@ func Encode(state State) (string, error) {
 	}
 	body := base64.RawURLEncoding.EncodeToString(packed.Bytes())
 	return prefix + body + checksum(body), nil
+}
+
+// URL returns the link to an input on the page at an address, or "" if none can hold it.
+func URL(page string, input triage.Input) string {
+	fragment, err := Encode(State{Input: input})
+	if err != nil {
+		return ""
+	}
+	return page + "#" + fragment
 }
 
 func checksum(body string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(body))) }

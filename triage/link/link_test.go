@@ -9,11 +9,15 @@ import (
 	"testing"
 
 	"mlirplay/core/diag"
+	"mlirplay/triage"
 )
 
 var example = State{
-	Report: "It crashes:\u00a0<b>&</b>", Program: 1, Command: 2,
-	IR: "func.func @main() {\n  return\n}\n", Pipeline: "mlir-opt --cse", Stage: new(0), View: "diff",
+	Input: triage.Input{
+		Report: "It crashes:\u00a0<b>&</b>", Program: 1, Command: 2,
+		IR: "func.func @main() {\n  return\n}\n", Pipeline: "mlir-opt --cse",
+	},
+	Stage: new(0), View: "diff",
 }
 
 // released is example as version 1 wrote it. Never change it.
@@ -69,12 +73,12 @@ func FuzzLink(f *testing.F) {
 				t.Errorf("got part of a state: %+v", state)
 			}
 		}
-		state := State{IR: strings.ToValidUTF8(text, "?")}
+		state := State{Input: triage.Input{IR: strings.ToValidUTF8(text, "?")}}
 		link, err := Encode(state)
 		if err != nil || strings.ContainsAny(link[len(link)-1:], "-_.") {
 			t.Fatalf("got %q, %v", link, err)
 		}
-		if back, err := Decode(link); err != nil || back != state {
+		if back, err := Decode(link); err != nil || !reflect.DeepEqual(back, state) {
 			t.Errorf("read back as %+v, %v", back, err)
 		}
 	})

@@ -3,8 +3,11 @@
 package own
 
 import (
+	"mlirplay/core/diag"
 	_ "mlirplay/core/dialect" // installs the dialects
 	"mlirplay/core/ir"
+	"mlirplay/interp"
+	language "mlirplay/interp/all"
 	"mlirplay/passes"
 	"mlirplay/passes/all"
 	"mlirplay/triage"
@@ -12,6 +15,15 @@ import (
 
 // Engine runs our passes and our interpreter.
 var Engine = triage.Engine{Compiler: Compiler{}, Runner: Interpreter{}}
+
+// Interpreter runs programs in the reference interpreter.
+type Interpreter struct{}
+
+// Run implements triage.Runner.
+func (Interpreter) Run(module *ir.Op, options interp.Options) (result interp.Result, err error) {
+	defer diag.Catch(&err)
+	return language.Run(module, options)
+}
 
 // Compiler runs our passes.
 type Compiler struct{}

@@ -14,6 +14,9 @@ type Command struct {
 	Opts [][]string
 	// Entry is the function that a runner is to call, or "" if there is no runner.
 	Entry string
+	// Args and Seed are the values of --arg and --seed, which only `mlirplay run` has.
+	Args []string
+	Seed string
 	// OldRunner says that the runner has the name that it lost in MLIR 20.
 	OldRunner bool
 	// Line is where it starts in the report, from 1.
@@ -43,6 +46,7 @@ const (
 	otherTool tool = iota
 	optTool
 	runnerTool
+	ourTool
 )
 
 // toolNamed knows tools by any path, version suffix or variable, and takes a
@@ -54,6 +58,8 @@ func toolNamed(name string) tool {
 	switch {
 	case strings.HasPrefix(name, "-") || strings.Contains(name, "="):
 		return otherTool
+	case name == "mlirplay":
+		return ourTool
 	case strings.HasSuffix(name, "-opt"):
 		return optTool
 	case strings.HasPrefix(name, "mlir-") && strings.HasSuffix(name, "-runner"):
@@ -69,7 +75,7 @@ func ParseCommand(text string) Command {
 	l.plainCharacters(false)
 	text = strings.TrimPrefix(strings.TrimSpace(l.text), "$ ")
 	if name, rest := cutName(text); name != "" && strings.HasPrefix(rest, "(") {
-		text = quote("--pass-pipeline=" + text)
+		text = Quote("--pass-pipeline=" + text)
 	}
 	c := readPipe(splitWords(text, &variables{}), true)
 	c.Repairs = append(cleaningRepairs([]line{l}, repair.InCommand), c.Repairs...)
@@ -97,6 +103,10 @@ func readPipe(s *shellLine, typed bool) Command {
 		}
 		switch {
 		case len(args) == 0 || oneOf(args[0], "tee cat"):
+		case toolNamed(args[0]) == ourTool && len(args) > 1 && args[1] == "run":
+			c.readRunner(args[2:])
+		case toolNamed(args[0]) == ourTool && len(args) > 1 && args[1] == "opt":
+			c.readOpt(args[2:], typed)
 		case toolNamed(args[0]) == runnerTool:
 			c.OldRunner = strings.Contains(args[0], "cpu")
 			c.readRunner(args[1:])
@@ -174,7 +184,7 @@ func (c *Command) readOpt(args []string, typed bool) {
 				c.input = arg
 			}
 		case last >= 0 && continuesOptions(flags[last], args[i-1], arg):
-			c.repaired("joined options that had lost their quotes", flags[last]+" "+arg, quote(flags[last]+" "+arg))
+			c.repaired("joined options that had lost their quotes", flags[last]+" "+arg, Quote(flags[last]+" "+arg))
 			flags[last] += " " + arg
 		case typed:
 			flags = append(flags, "--"+strings.TrimRight(arg, ","))
@@ -196,11 +206,16 @@ func (c *Command) readRunner(args []string) {
 	c.Entry = "main"
 	for i, arg := range args {
 		_, value, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(args) {
+			value = args[i+1]
+		}
 		switch {
-		case isFlag(arg) && flagName(arg) == "e" && joined && value != "":
+		case isFlag(arg) && flagName(arg) == "e" && value != "":
 			c.Entry = value
-		case isFlag(arg) && flagName(arg) == "e" && i+1 < len(args):
-			c.Entry = args[i+1]
+		case isFlag(arg) && flagName(arg) == "arg":
+			c.Args = append(c.Args, value)
+		case isFlag(arg) && flagName(arg) == "seed":
+			c.Seed = value
 		case strings.HasSuffix(arg, ".mlir") && len(c.Opts) == 0:
 			c.input = arg
 		case i == 0 && !isFlag(arg) && !isFile(arg) && len(c.Opts) == 0:
@@ -221,20 +236,32 @@ func (c *Command) countFlags() int {
 	return count
 }
 
+// GivesValues reports whether the entry is given arguments.
+func (c *Command) GivesValues() bool { return len(c.Args) > 0 || c.Seed != "" }
+
 // String writes c as a shell line that ParseCommand reads back.
 func (c *Command) String() string {
 	var tools []string
 	for _, flags := range c.Opts {
 		words := []string{"mlir-opt"}
 		for _, flag := range flags {
-			words = append(words, quote(flag))
+			words = append(words, Quote(flag))
 		}
 		tools = append(tools, strings.Join(words, " "))
 	}
 	if c.OldRunner {
-		tools = append(tools, "mlir-cpu-runner -e "+quote(c.Entry))
+		tools = append(tools, "mlir-cpu-runner -e "+Quote(c.Entry))
+	} else if c.GivesValues() {
+		run := "mlirplay run -e " + Quote(c.Entry)
+		for _, arg := range c.Args {
+			run += " " + Quote("--arg="+arg)
+		}
+		if c.Seed != "" {
+			run += " " + Quote("--seed="+c.Seed)
+		}
+		tools = append(tools, run)
 	} else if c.Entry != "" {
-		tools = append(tools, "mlir-runner -e "+quote(c.Entry))
+		tools = append(tools, "mlir-runner -e "+Quote(c.Entry))
 	}
 	return strings.Join(tools, " | ")
 }

@@ -82,7 +82,7 @@ func (f *finder) readLine(first int, text string) (last int) {
 		how = fromTrace
 	}
 	text, last = f.unwrap(first, text[start:])
-	if f.lines[first].isIR && !containsAny(text, "-opt _opt -runner") {
+	if f.lines[first].isIR && !containsAny(text, "-opt _opt -runner mlirplay") {
 		return last
 	}
 	for {
@@ -119,7 +119,8 @@ func (f *finder) commandStart(text string) (int, source) {
 		if value, ok := f.variables.values[strings.Trim(name, `${}"`)]; ok && strings.Contains(name, "$") {
 			name = value
 		}
-		if toolNamed(name) != otherTool {
+		rest := text[start+length:]
+		if kind := toolNamed(name); kind != otherTool && (kind != ourTool || strings.HasPrefix(rest, " run") || strings.HasPrefix(rest, " opt")) {
 			// A prompt may touch the tool, as in user@host:~$mlir-opt.
 			return start + strings.LastIndexAny(text[start:start+length], `#>\`) + 1, stated
 		}
@@ -214,7 +215,8 @@ func (f *finder) add(c Command) {
 		if c.source != fromTrace && earlier.Entry == "" && earlier.output != "" && path.Base(earlier.output) == path.Base(c.input) {
 			earlier.Opts = append(earlier.Opts, c.Opts...)
 			earlier.Repairs = append(earlier.Repairs, c.Repairs...)
-			earlier.Entry, earlier.OldRunner, earlier.output = c.Entry, c.OldRunner, c.output
+			earlier.takeRunner(&c)
+			earlier.output = c.output
 			return
 		}
 	}
@@ -231,6 +233,10 @@ func rankCommands(commands []Command) {
 	slices.SortStableFunc(commands, func(a, b Command) int { return score(&b) - score(&a) })
 }
 
+func (c *Command) takeRunner(from *Command) {
+	c.Entry, c.Args, c.Seed, c.OldRunner = from.Entry, from.Args, from.Seed, from.OldRunner
+}
+
 // shareRunner puts a runner that stands alone after each command that has none.
 func shareRunner(commands []Command) []Command {
 	i := slices.IndexFunc(commands, func(c Command) bool { return len(c.Opts) == 0 && c.Entry != "" })
@@ -239,7 +245,7 @@ func shareRunner(commands []Command) []Command {
 	}
 	for k := range commands {
 		if c := &commands[k]; c.Entry == "" {
-			c.Entry, c.OldRunner = commands[i].Entry, commands[i].OldRunner
+			c.takeRunner(&commands[i])
 		}
 	}
 	return slices.Delete(commands, i, i+1)

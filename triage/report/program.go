@@ -132,6 +132,21 @@ func fileNamedIn(prose string) string {
 	return prose[start:end] + ".mlir"
 }
 
+// isOutput leaves out what the reporter wished for, or made by hand.
+func (p *Program) isOutput() bool {
+	return containsAny(p.lead, outputWords) && !containsAny(p.lead, "expect should reduc minim smaller") && !p.quotedByError
+}
+
+const outputWords = "output after result expect produce generate become gives yields got"
+
+// sharesSymbol reports whether p's first function has a name that other mentions.
+func (p *Program) sharesSymbol(other *Program) bool {
+	_, rest, _ := strings.Cut(p.Text, "func")
+	_, rest, _ = strings.Cut(rest, "@")
+	name, _ := cutName(rest)
+	return name != "" && strings.Contains(other.Text, "@"+name)
+}
+
 // likelihood is higher for what the reporter gave the tool than for what it printed.
 func (p *Program) likelihood(input string) int {
 	score := 0
@@ -142,7 +157,7 @@ func (p *Program) likelihood(input string) int {
 		{p.quotedByError, -8},
 		{p.Name != "" && p.Name == path.Base(input), 4},
 		{strings.Contains(p.Text, "func") || strings.Contains(p.Text, "module"), 3},
-		{containsAny(p.lead, "output after result expect produce generate become gives yields got"), -2},
+		{containsAny(p.lead, outputWords), -2},
 		{containsAny(p.lead, "input reproduc following test"), 1},
 		{containsAny(p.lead, "reduced minim smaller"), 2},
 	} {

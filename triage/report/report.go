@@ -15,6 +15,9 @@ type Report struct {
 	// Programs and Commands are each ordered with the likeliest first.
 	Programs []Program
 	Commands []Command
+	// Log is the part that a flag such as --mlir-print-ir-after-all wrote, or "".
+	// Its dumps are not among the programs.
+	Log string
 	// OnlyIR says that every line belongs to a program.
 	OnlyIR bool
 	// Fenced says that the text sets blocks apart from prose.
@@ -27,7 +30,8 @@ func Read(text string) (*Report, error) {
 		return nil, err
 	}
 	lines, fenced := splitLines(text)
-	programs := findPrograms(lines)
+	start, end := findLog(lines)
+	programs := append(findPrograms(lines[:start]), findPrograms(lines[end:])...)
 	commands := findCommands(lines)
 	rankCommands(commands)
 	commands = withoutRepeats(shareRunner(commands))
@@ -35,9 +39,33 @@ func Read(text string) (*Report, error) {
 	return &Report{
 		Programs: programs,
 		Commands: commands,
+		Log:      logText(lines[start:end]),
 		OnlyIR:   onlyIR(lines),
 		Fenced:   fenced,
 	}, nil
+}
+
+// Output returns the program that the report gives as what became of the likeliest, or nil.
+func (r *Report) Output() *Program {
+	for i := 1; i < len(r.Programs); i++ {
+		input, p := &r.Programs[0], &r.Programs[i]
+		if p.File() > input.File() && p.isOutput() && !input.isOutput() && p.sharesSymbol(input) {
+			return p
+		}
+	}
+	return nil
+}
+
+// OtherCommand returns the pipeline that the report compares with the likeliest, or nil.
+func (r *Report) OtherCommand() *Command {
+	if len(r.Commands) < 2 {
+		return nil
+	}
+	first, second := &r.Commands[0], &r.Commands[1]
+	if second.source != stated || second.countFlags() == 0 || first.input != second.input || strings.HasPrefix(first.input, "%") {
+		return nil
+	}
+	return second
 }
 
 // CheckText refuses MLIR bytecode and other files that are not UTF-8 text.

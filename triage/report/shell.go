@@ -168,8 +168,8 @@ func variableNameLength(text string) int {
 	return length
 }
 
-// quote writes a word so that a shell, and splitWords, read it back.
-func quote(text string) string {
+// Quote writes a word so that a shell, and splitWords, read it back.
+func Quote(text string) string {
 	const special = " \t\n\"'`\\|&;<>(){}[]*?$#!~"
 	if !strings.ContainsAny(text, special) {
 		return text

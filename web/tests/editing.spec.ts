@@ -15,15 +15,25 @@ test("opens on an example that runs at every stage", async ({ playground, page }
   await expect(playground.region("Output")).toContainText(/6,\s+12,\s+18/);
 });
 
-test("every example gives the verdict that it is there to show", async ({ playground, page }) => {
-  for (const [label, verdict, says] of [
-    ["A bug report in old syntax", "undefined-behaviour", "shift"],
-    ["A loop that overruns its buffer", "undefined-behaviour", "memref.store"],
-    ["Folding and common subexpressions", "ok", "made-up values"],
-    ["TOSA down to LLVM", "ok", "every stage"],
-  ] as const) {
-    await page.getByLabel("Examples").selectOption({ label });
+test("every example gives the verdict and the output that it is there to show", async ({
+  playground,
+  page,
+}) => {
+  const expected: Record<string, [verdict: string, says: string, output: RegExp]> = {
+    "A bug report in old syntax": ["undefined-behaviour", "shift", /shift/i],
+    "A log that shows a miscompilation": ["wrong-result", "loop-invariant-code-motion", /Division by zero/],
+    "A quantised CNN": ["ok", "prints the same at every stage", /\[\[1\]\]/],
+    "Attention, with arguments to choose": ["ok", "@attend", /result 1tensor<1x3x2xf32>/],
+    "A loop that overruns its buffer": ["undefined-behaviour", "memref.store", /out of bounds/],
+    "Folding and common subexpressions": ["ok", "made-up values", /Choose a function/],
+    "TOSA down to LLVM": ["ok", "every stage", /6,\s+12,\s+18/],
+  };
+  const offered = await page.getByLabel("Examples").locator("option:not([hidden])").allTextContents();
+  expect(offered.toSorted()).toEqual(Object.keys(expected).toSorted());
+  for (const [label, [verdict, says, output]] of Object.entries(expected)) {
+    await playground.example(label);
     await playground.expectVerdict(verdict, says);
+    await expect(playground.region("Output")).toContainText(output);
   }
 });
 
@@ -62,6 +72,26 @@ test("keeps the draft across a reload", async ({ playground, page }) => {
   await playground.retype("Passes", "--canonicalize");
   await page.reload();
   await playground.expectVerdict("ok", "'canonicalize'");
+});
+
+test("on a phone, the stage is laid out before it is scrolled to, and takes no more room than it needs", async ({
+  playground,
+  page,
+}) => {
+  await page.setViewportSize({ width: 360, height: 500 });
+  await playground.example("A quantised CNN");
+  await playground.expectVerdict("ok", "5 passes");
+  const pane = playground.region("Stage");
+  const top = async (selector: string) =>
+    (await pane.locator(selector).last().boundingBox())?.y ?? Number.NaN;
+  await expect(pane).not.toBeInViewport();
+  await expect
+    .poll(async () => Math.abs((await top(".cm-line")) - (await top(".cm-gutterElement"))))
+    .toBeLessThan(2);
+
+  await playground.open("module {}");
+  await playground.expectVerdict("ok", "valid");
+  await expect.poll(async () => (await pane.boundingBox())?.height).toBeLessThan(120);
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

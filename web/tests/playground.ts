@@ -3,6 +3,8 @@
 import { type Browser, test as base, expect, type Page } from "@playwright/test";
 import { type Host, mlirplayServe } from "./hosts.ts";
 
+type Editable = "IR" | "Passes" | "Second passes" | "Reported IR";
+
 export class Playground {
   readonly faults: string[] = [];
 
@@ -29,7 +31,7 @@ export class Playground {
     return this.page.getByRole("region", { name, exact: true });
   }
 
-  editor(name: "IR" | "Passes" | "Stage IR" | "The text as pasted") {
+  editor(name: Editable | "Stage IR" | "Left IR" | "Right IR" | "The text as pasted") {
     return this.page.getByRole("textbox", { name, exact: true });
   }
 
@@ -51,10 +53,31 @@ export class Playground {
     await this.page.keyboard.press("ControlOrMeta+v");
   }
 
-  async retype(name: "IR" | "Passes", text: string): Promise<void> {
+  async retype(name: Editable, text: string): Promise<void> {
     await this.editor(name).focus();
     await this.page.keyboard.press("ControlOrMeta+a");
     await this.paste(text);
+  }
+
+  /** Opens a file, as the Open button does. */
+  async open(text: string): Promise<void> {
+    const file = { name: "case.mlir", mimeType: "text/plain", buffer: Buffer.from(text) };
+    await this.page.locator(".masthead input[type=file]").setInputFiles(file);
+  }
+
+  async example(label: string): Promise<void> {
+    await this.page.getByLabel("Examples").selectOption({ label });
+  }
+
+  /** Rests the pointer on a value's name, and returns the tooltip. */
+  async hover(editor: "IR" | "Stage IR", name: string, nth = 0) {
+    const tooltip = this.page.getByRole("tooltip").filter({ hasText: name });
+    await expect(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.editor(editor).getByText(name, { exact: true }).nth(nth).hover();
+      await expect(tooltip).toBeVisible({ timeout: 3000 });
+    }).toPass();
+    return tooltip;
   }
 
   async expectVerdict(verdict: string, text: string | RegExp): Promise<void> {

@@ -1,3 +1,4 @@
+import { view } from "../state/document.ts";
 import { Header } from "./Header.tsx";
 import { InputPane } from "./InputPane.tsx";
 import { Intake } from "./Intake.tsx";
@@ -13,7 +14,7 @@ export function App() {
   return (
     <>
       <Header />
-      <main>
+      <main data-view={view.value}>
         <VerdictBar />
         <div class="column">
           <InputPane />

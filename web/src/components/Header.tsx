@@ -3,6 +3,7 @@ import { examples } from "../examples.ts";
 import logo from "../logo.svg";
 import { openFile, openText, replace } from "../state/document.ts";
 import { share } from "../state/persistence.ts";
+import { Exporter } from "./Exporter.tsx";
 import { Icon } from "./Icon.tsx";
 
 function openExample(menu: HTMLSelectElement): void {
@@ -38,9 +39,10 @@ export function Header() {
         <Icon name="open" />
         <span class="wide-only">Open</span>
       </button>
-      <button type="button" class="primary" onClick={() => share()}>
+      <Exporter />
+      <button type="button" class="primary" aria-label="Share" onClick={() => share()}>
         <Icon name="link" />
-        Share
+        <span class="wide-only">Share</span>
       </button>
     </header>
   );

@@ -4,11 +4,13 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Code } from "../editor/Code.tsx";
 import { editing } from "../editor/editing.ts";
 import { mlir } from "../editor/languages.ts";
-import { lineOf, marks, showResult } from "../editor/marks.ts";
+import { asReported, centre, lineOf, marks, showResult } from "../editor/marks.ts";
 import { wrapping } from "../editor/wrapping.ts";
+import { asGiven } from "../engine/protocol.ts";
 import { analysis, result } from "../state/analysis.ts";
 import { edit, input } from "../state/document.ts";
 import { Choice } from "./Choice.tsx";
+import { valuesOnHover } from "./hover.tsx";
 import { wantedLine } from "./LineLink.tsx";
 import { Switch } from "./Switch.tsx";
 
@@ -18,74 +20,95 @@ const irEditing = [
   marks,
   placeholder("Paste MLIR or a whole bug report"),
   editing("ir", (ir) => edit({ ir })),
+  valuesOnHover(asGiven),
+];
+const afterEditing = [
+  mlir,
+  wrapping,
+  marks,
+  lineNumbers(),
+  placeholder(
+    "Paste what your own mlir-opt made of the IR: its output, or the log of --mlir-print-ir-after-all",
+  ),
+  editing("after", (after) => edit({ after })),
 ];
 const reportViewing = [lineNumbers(), EditorView.lineWrapping];
 
-/** Unlike scrollIntoView, this leaves the page, and so the verdict, where it is. */
-function centre(editor: EditorView, position: number): void {
-  editor.requestMeasure({
-    read: () => editor.lineBlockAt(position).top - editor.scrollDOM.clientHeight / 2,
-    write: (top) => editor.scrollDOM.scrollTo({ top }),
-  });
-}
-
-function IrEditor() {
+/** Keeps an editor's marks, and the line that was asked for, in step with the result. */
+function useMarks(part: "ir" | "after") {
   const view = useRef<EditorView | undefined>(undefined);
-  const skipped = (result.value?.firstLine ?? 1) - 1;
-  const extensions = useMemo(
-    () => [irEditing, lineNumbers({ formatNumber: (n) => `${n + skipped}` })],
-    [skipped],
-  );
   const last = analysis.value;
+  const shown = useMemo(() => last && (part === "ir" ? last.result : asReported(last.result)), [last]);
   const wanted = wantedLine.value;
 
   useEffect(() => {
     const editor = view.current;
     // Marks for an older text have moved with the edits, and stay until the next result.
-    if (!editor || (last && last.input.ir !== input.value?.ir)) return;
-    editor.dispatch({ effects: showResult.of(last?.result) });
-    if (last?.result.line && !editor.hasFocus)
-      centre(editor, lineOf(editor.state.doc, last.result, last.result.line).from);
+    if (!editor || (last && last.input[part] !== input.value?.[part])) return;
+    editor.dispatch({ effects: showResult.of(shown) });
+    if (shown?.line && !editor.hasFocus) centre(editor, lineOf(editor.state.doc, shown, shown.line).from);
   }, [last]);
 
   useEffect(() => {
     const editor = view.current;
-    if (!editor || !wanted || !last) return;
-    const anchor = lineOf(editor.state.doc, last.result, wanted.line).from;
-    editor.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
-    editor.focus();
+    if (!editor || wanted?.part !== part || !shown) return;
+    const anchor = lineOf(editor.state.doc, shown, wanted.line).from;
+    // The editor may be hidden until this frame is drawn.
+    requestAnimationFrame(() => {
+      editor.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+      editor.focus();
+    });
   }, [wanted]);
-
-  return <Code label="IR" text={input.value?.ir ?? ""} extensions={extensions} viewRef={view} />;
+  return view;
 }
 
+function IrEditor() {
+  const skipped = (result.value?.firstLine ?? 1) - 1;
+  const extensions = useMemo(
+    () => [irEditing, lineNumbers({ formatNumber: (n) => `${n + skipped}` })],
+    [skipped],
+  );
+  return <Code label="IR" text={input.value?.ir ?? ""} extensions={extensions} viewRef={useMarks("ir")} />;
+}
+
+function AfterEditor() {
+  const text = input.value?.after ?? "";
+  return <Code label="Reported IR" text={text} extensions={afterEditing} viewRef={useMarks("after")} />;
+}
+
+type Tab = "ir" | "after" | "report";
+
+const hints: Record<Tab, string> = {
+  ir: "Hover over a value to see what it held",
+  after: "What another build made of the IR",
+  report: "",
+};
+
 export function InputPane() {
-  const tab = useSignal<"ir" | "report">("ir");
-  const report = input.value?.report;
-  useEffect(() => {
-    tab.value = "ir";
-  }, [report, wantedLine.value]);
-  const showsReport = report && tab.value === "report";
-  const show = (chosen: "ir" | "report") => {
+  const tab = useSignal<Tab>("ir");
+  const { report, after } = input.value ?? {};
+  const show = (chosen: Tab) => {
     tab.value = chosen;
   };
+  useEffect(() => show("ir"), [report]);
+  useEffect(() => show(wantedLine.value?.part ?? "ir"), [wantedLine.value]);
+  const tabs = { ir: "IR", after: after ? "Reported" : "Add a log", report: report && "As pasted" };
   return (
     <section class="pane grow" aria-label="Input">
       <header>
         <h2>Input</h2>
+        <span class="hint wide-only">{hints[tab.value]}</span>
         <Choice part="program" labels={result.value?.programs} />
-        {report && (
-          <Switch
-            label="Show"
-            options={{ ir: "IR", report: "As pasted" }}
-            value={tab.value}
-            onChange={show}
-          />
-        )}
+        <Switch label="Show" options={tabs} value={tab.value} onChange={show} />
       </header>
-      {showsReport && <Code label="The text as pasted" text={report} extensions={reportViewing} readOnly />}
-      <div class="holder" hidden={Boolean(showsReport)}>
+      {report && tab.value === "report" && (
+        <Code label="The text as pasted" text={report} extensions={reportViewing} readOnly />
+      )}
+      <div class="holder" hidden={tab.value !== "ir"}>
         <IrEditor />
+      </div>
+      <div class="holder" hidden={tab.value !== "after"}>
+        <AfterEditor />
       </div>
     </section>
   );

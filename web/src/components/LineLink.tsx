@@ -1,16 +1,17 @@
 import { signal } from "@preact/signals";
 
-/** The line that the IR editor is asked to show. Each request is a new object. */
-export const wantedLine = signal<{ line: number }>();
+/** The line that an editor is asked to show. Each request is a new object. */
+export const wantedLine = signal<{ part: "ir" | "after"; line: number }>();
 
-export function LineLink({ line }: { line?: number }) {
-  if (!line) return null;
+export function LineLink({ line, afterLine }: { line?: number; afterLine?: number }) {
+  const target = line || afterLine;
+  if (!target) return null;
   const show = () => {
-    wantedLine.value = { line };
+    wantedLine.value = { part: line ? "ir" : "after", line: target };
   };
   return (
     <button type="button" class="line-link" onClick={show}>
-      line {line}
+      {line ? "line" : "reported line"} {target}
     </button>
   );
 }

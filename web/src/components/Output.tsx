@@ -1,35 +1,66 @@
-import { result, stageIndex } from "../state/analysis.ts";
+import type { Run } from "../engine/protocol.ts";
+import { otherStage, result, stageIndex } from "../state/analysis.ts";
+import { view } from "../state/document.ts";
 import { sentence } from "../state/notice.ts";
+import { Arguments, FunctionChoice, SeedButton } from "./Arguments.tsx";
+import { HeldValue } from "./HeldValue.tsx";
 import { runStatuses } from "./stageStatus.ts";
 
 /** More than this takes the browser too long to lay out. */
 const longestShown = 100_000;
 
-/** What the program printed at the stage on show. */
-export function Output() {
-  const run = result.value?.stages[stageIndex.value]?.run;
-  const entry = result.value?.entry;
-  const status = run && runStatuses[run.status];
-  const output = run?.output ?? "";
-  const idle = entry
-    ? "The program was not run at this stage."
+function whyIdle(): string {
+  if (result.value?.entry) return "The program was not run at this stage.";
+  return result.value?.functions
+    ? "There is no @main without arguments. Choose a function to run."
     : "A function @main without arguments would be run here.";
+}
+
+function Transcript({ run }: { run?: Run }) {
+  const { output = "", results, message } = run ?? {};
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <div class="scroller" tabIndex={0}>
+      {output && <pre>{output.slice(0, longestShown)}</pre>}
+      {output.length > longestShown && (
+        <p>{(output.length - longestShown).toLocaleString("en")} more characters are not shown.</p>
+      )}
+      {results && (
+        <div class="results">
+          {results.map((held) => (
+            <HeldValue key={held.name} held={held} />
+          ))}
+        </div>
+      )}
+      {run && message && <p class={runStatuses[run.status].tone}>{sentence(message)}</p>}
+      {!output && !results && !message && <p>{run ? "The program printed nothing." : whyIdle()}</p>}
+    </div>
+  );
+}
+
+/** Which function runs, and what it printed and returned at the stage on show. */
+export function Output() {
+  const runAt = (stage: number) => result.value?.stages[stage]?.run;
+  const [index, other] = [stageIndex.value, view.value === "beside" ? otherStage.value : undefined];
+  const run = runAt(index);
+  const status = run && runStatuses[run.status];
   return (
     <section class="pane output" aria-label="Output">
       <header>
         <h2>Output</h2>
-        <code>{entry && `@${entry}`}</code>
+        <FunctionChoice />
+        <SeedButton />
         {status && <span class={`pill ${status.tone}`}>{status.words}</span>}
       </header>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
-      <div class="scroller" tabIndex={0}>
-        {output && <pre>{output.slice(0, longestShown)}</pre>}
-        {output.length > longestShown && (
-          <p>{(output.length - longestShown).toLocaleString("en")} more characters are not shown.</p>
-        )}
-        {run?.message && <p class={status?.tone}>{sentence(run.message)}</p>}
-        {!output && !run?.message && <p>{run ? "The program printed nothing." : idle}</p>}
-      </div>
+      <Arguments />
+      {other === undefined ? (
+        <Transcript run={run} />
+      ) : (
+        <div class="sides">
+          <Transcript run={runAt(Math.min(index, other))} />
+          <Transcript run={runAt(Math.max(index, other))} />
+        </div>
+      )}
     </section>
   );
 }

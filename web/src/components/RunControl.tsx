@@ -1,5 +1,6 @@
 import { activity, analyse, stop } from "../state/analysis.ts";
 import { Icon } from "./Icon.tsx";
+import { ReduceButton } from "./Reduce.tsx";
 
 function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
@@ -13,6 +14,7 @@ export function RunControl() {
     <div class="run-control" data-activity={now.is}>
       {now.is === "working" && <span class="doing">{now.doing}</span>}
       {now.is === "done" && <span>{duration(now.milliseconds)}</span>}
+      <ReduceButton />
       <button
         type="button"
         disabled={!halted && now.is !== "working"}

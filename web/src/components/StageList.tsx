@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { result, stageIndex } from "../state/analysis.ts";
 import { chosenStage } from "../state/document.ts";
 import { Icon } from "./Icon.tsx";
-import { statusOf } from "./stageStatus.ts";
+import { branchName, statusOf } from "./stageStatus.ts";
 
 function stageAfterKey(key: string, current: number, count: number): number | undefined {
   const moves: Record<string, number> = {
@@ -27,7 +27,7 @@ export function StageList() {
 
   useEffect(() => {
     const box = list.current;
-    const tab = box?.children[current];
+    const tab = box?.querySelector("[aria-selected=true]");
     if (!box || !(tab instanceof HTMLElement)) return;
     // Unlike scrollIntoView, this leaves the page where it is.
     box.scrollTo(
@@ -50,9 +50,11 @@ export function StageList() {
       <div ref={list} role="tablist" aria-label="Stages" aria-orientation="vertical" onKeyDown={step}>
         {stages.map((stage, i) => {
           const { words, tone, icon } = statusOf(stage);
+          const opensBranch = stage.branch !== stages[i - 1]?.branch;
           return (
             <button
               key={i}
+              data-branch={opensBranch ? branchName(stage) : undefined}
               type="button"
               role="tab"
               class={`${tone} ${stage.status}`}

@@ -1,15 +1,18 @@
 import { unifiedMergeView } from "@codemirror/merge";
-import { lineNumbers } from "@codemirror/view";
-import { useMemo } from "preact/hooks";
+import { type EditorView, lineNumbers } from "@codemirror/view";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Code } from "../editor/Code.tsx";
 import { mlir } from "../editor/languages.ts";
+import { centre, faultLine } from "../editor/marks.ts";
 import { wrapping } from "../editor/wrapping.ts";
 import type { Stage } from "../engine/protocol.ts";
 import { result, stageIndex, stageText } from "../state/analysis.ts";
 import { view } from "../state/document.ts";
 import { notify, reportingErrors } from "../state/notice.ts";
+import { valuesOnHover } from "./hover.tsx";
 import { Icon } from "./Icon.tsx";
 import { Switch } from "./Switch.tsx";
+import { titleOf } from "./stageStatus.ts";
 
 function diffAgainst(original: string) {
   return unifiedMergeView({
@@ -35,6 +38,8 @@ function whyAbsent(stage: Stage | undefined, index: number): string {
         : "This pass failed, so it has no output. The stage before shows what it was given.";
     case "unsupported":
       return "This pass could not be run here. The stage before shows what it would be given.";
+    case "unreadable":
+      return "What was reported for this stage is not valid MLIR 22.";
     case "not-reached":
       return "This stage was not reached.";
     default:
@@ -42,15 +47,74 @@ function whyAbsent(stage: Stage | undefined, index: number): string {
   }
 }
 
+/** One stage's IR, perhaps as a difference from another text. */
+function StageCode({
+  label,
+  stage,
+  text,
+  before,
+}: {
+  label: string;
+  stage: number;
+  text: string;
+  before?: string;
+}) {
+  const editor = useRef<EditorView | undefined>(undefined);
+  const found = result.value?.findings[0];
+  const line = found?.stage === stage ? found.stageLine : undefined;
+  const extensions = useMemo(
+    () => [
+      mlir,
+      wrapping,
+      lineNumbers(),
+      valuesOnHover(stage),
+      line ? faultLine(line) : [],
+      before && before !== text ? diffAgainst(before.trimEnd()) : [],
+    ],
+    [before, text, line],
+  );
+  useEffect(() => {
+    const { current } = editor;
+    if (current && line && line <= current.state.doc.lines)
+      centre(current, current.state.doc.line(line).from);
+  }, [line]);
+  return <Code label={label} text={text.trimEnd()} extensions={extensions} viewRef={editor} readOnly />;
+}
+
+/** Two stages, with the earlier one on the left. */
+function SideBySide({ sides }: { sides: { stage: number; text: string }[] }) {
+  return (
+    <div class="sides">
+      {sides
+        .toSorted((a, b) => a.stage - b.stage)
+        .map(({ stage, text }, i) => (
+          <div key={stage}>
+            <p class="strip">{titleOf(result.value?.stages[stage], stage)}</p>
+            <StageCode label={i === 0 ? "Left IR" : "Right IR"} stage={stage} text={text} />
+          </div>
+        ))}
+    </div>
+  );
+}
+
+function Body() {
+  const index = stageIndex.value;
+  const { stage = 0, text, other } = stageText.value ?? {};
+  if (!text) return <p class="absence">{whyAbsent(result.value?.stages[index], index)}</p>;
+  if (view.value === "beside" && other?.text) return <SideBySide sides={[{ stage, text }, other]} />;
+  const before = view.value === "diff" ? other?.text : undefined;
+  return (
+    <>
+      {before === text && <p class="strip">This pass changed nothing.</p>}
+      <StageCode key={stage} label="Stage IR" stage={stage} text={text} before={before} />
+    </>
+  );
+}
+
 export function StagePane() {
   const index = stageIndex.value;
   const stage = result.value?.stages[index];
-  const { text = "", before, stage: printed } = stageText.value ?? {};
-  const isSame = before === text;
-  const extensions = useMemo(
-    () => [mlir, wrapping, lineNumbers(), before && !isSame ? diffAgainst(before.trimEnd()) : []],
-    [before, text],
-  );
+  const text = stageText.value?.text ?? "";
   const show = (chosen: typeof view.value) => {
     view.value = chosen;
   };
@@ -58,8 +122,13 @@ export function StagePane() {
     <section class="pane grow" aria-label="Stage">
       <header>
         <h2>{index === 0 ? "Before any pass" : "After"}</h2>
-        <code title={stage?.pipeline}>{stage?.pipeline}</code>
-        <Switch label="View" options={{ ir: "IR", diff: "Diff" }} value={view.value} onChange={show} />
+        <code title={stage?.pipeline}>{index > 0 && stage?.name}</code>
+        <Switch
+          label="View"
+          options={{ ir: "IR", diff: "Diff", beside: "Side by side" }}
+          value={view.value}
+          onChange={show}
+        />
         <button
           type="button"
           class="quiet"
@@ -70,12 +139,7 @@ export function StagePane() {
           <Icon name="copy" />
         </button>
       </header>
-      {text && isSame && <p class="strip">This pass changed nothing.</p>}
-      {text ? (
-        <Code key={printed} label="Stage IR" text={text.trimEnd()} extensions={extensions} readOnly />
-      ) : (
-        <p class="absence">{whyAbsent(stage, index)}</p>
-      )}
+      <Body />
     </section>
   );
 }

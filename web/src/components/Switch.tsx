@@ -1,6 +1,7 @@
 interface Props<Value extends string> {
   label: string;
-  options: Record<Value, string>;
+  /** An option without words is left out. */
+  options: Record<Value, string | undefined>;
   value: Value;
   onChange(value: Value): void;
 }
@@ -9,11 +10,13 @@ interface Props<Value extends string> {
 export function Switch<Value extends string>({ label, options, value, onChange }: Props<Value>) {
   return (
     <fieldset class="switch" aria-label={label}>
-      {(Object.keys(options) as Value[]).map((option) => (
-        <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
-          {options[option]}
-        </button>
-      ))}
+      {(Object.keys(options) as Value[])
+        .filter((option) => options[option])
+        .map((option) => (
+          <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
+            {options[option]}
+          </button>
+        ))}
     </fieldset>
   );
 }

@@ -1,10 +1,11 @@
 import { downloaded } from "../engine/download.ts";
-import type { Result, Verdict } from "../engine/protocol.ts";
-import { Crash } from "../engine/thread.ts";
+import type { Remark, Result, Verdict } from "../engine/protocol.ts";
+import { Crash, TooLarge } from "../engine/thread.ts";
 import { type Activity, activity, result } from "../state/analysis.ts";
 import { sentence } from "../state/notice.ts";
 import { Icon, type IconName } from "./Icon.tsx";
 import { LineLink } from "./LineLink.tsx";
+import { ReduceProgress } from "./Reduce.tsx";
 import { RunControl } from "./RunControl.tsx";
 
 type Tone = "good" | "bad" | "warn" | "plain";
@@ -27,6 +28,7 @@ const headings: Record<Verdict, [string, Tone]> = {
 type Description = [heading: string, tone: Tone, text: string];
 
 function describeFailure(error: Error): Description {
+  if (error instanceof TooLarge) return [...headings.limit, sentence(error.message)];
   if (!(error instanceof Crash)) return ["Could not start", "warn", sentence(error.message)];
   if (error.isStackOverflow) {
     return [
@@ -58,14 +60,16 @@ function describe(now: Activity, shown?: Result): Description {
 
 /** What the summary leaves out: advice, and the lesser findings. */
 function Details({ findings, verdict }: Result) {
-  const advice = verdict === "ok" ? [] : (findings[0]?.notes ?? []).filter((note) => !note.line);
+  const { notes = [], difference } = (verdict !== "ok" && findings[0]) || {};
+  const advice: Remark[] = notes.filter((note) => !note.line && !note.afterLine);
+  if (difference) advice.unshift({ message: difference });
   const remarks = [...advice, ...findings.slice(verdict === "ok" ? 0 : 1)];
   if (remarks.length === 0) return null;
   return (
     <ul>
-      {remarks.map(({ message, line }) => (
+      {remarks.map(({ message, line, afterLine }) => (
         <li key={message}>
-          {sentence(message)} <LineLink line={line} />
+          {sentence(message)} <LineLink line={line} afterLine={afterLine} />
         </li>
       ))}
     </ul>
@@ -87,11 +91,16 @@ export function VerdictBar() {
       <div class="words" aria-busy={activity.value.is === "working"}>
         <div role="status">
           <h2>
-            {heading} <LineLink line={shown?.line} />
+            {heading}{" "}
+            <LineLink
+              line={shown?.line}
+              afterLine={shown?.verdict === "ok" ? 0 : shown?.findings[0]?.afterLine}
+            />
           </h2>
           <p>{text}</p>
         </div>
         {shown && <Details {...shown} />}
+        <ReduceProgress />
       </div>
       {activity.value.is === "loading" ? <Download /> : <RunControl />}
     </section>

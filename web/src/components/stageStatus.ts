@@ -23,6 +23,8 @@ export function statusOf({ status, ops, run }: Stage): Status {
       return { words: "failed", tone: "bad", icon: "cross" };
     case "unsupported":
       return { words: "unsupported", tone: "warn", icon: "alert" };
+    case "unreadable":
+      return { words: "cannot be read", tone: "warn", icon: "alert" };
     case "not-reached":
       return { words: "not reached", tone: "plain", icon: "dot" };
     case "unchanged":
@@ -31,4 +33,12 @@ export function statusOf({ status, ops, run }: Stage): Status {
   const size = ops === 1 ? "1 op" : `${ops.toLocaleString("en")} ops`;
   if (!run) return { words: size, tone: "good", icon: "dot" };
   return { ...runStatuses[run.status], words: `${size} · ${runStatuses[run.status].words}` };
+}
+
+export function branchName({ branch }: Stage): string {
+  return branch ? { against: "Second pipeline", reported: "As reported" }[branch] : "Pipeline";
+}
+
+export function titleOf(stage: Stage | undefined, index: number): string {
+  return index === 0 || !stage ? "The input" : `${branchName(stage)}, after ${stage.name}`;
 }

@@ -14,6 +14,9 @@ interface Props {
   viewRef?: RefObject<EditorView | undefined>;
 }
 
+/** CodeMirror lays out an editor that is off the screen only if it has somewhere to scroll to. Its handler then stays put. */
+const layOut = EditorView.scrollIntoView(0, { yMargin: 0 });
+
 /** A CodeMirror editor that follows `text`. */
 export function Code({ label, text, extensions, readOnly = false, viewRef }: Props) {
   const host = useRef<HTMLDivElement>(null);
@@ -35,6 +38,7 @@ export function Code({ label, text, extensions, readOnly = false, viewRef }: Pro
         keymap.of(searchKeymap),
         EditorState.readOnly.of(readOnly),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        EditorView.scrollHandler.of((_view, _range, { yMargin }) => yMargin === 0),
         compartment.of([]),
       ],
     });
@@ -48,7 +52,7 @@ export function Code({ label, text, extensions, readOnly = false, viewRef }: Pro
     if (!differs && compartment.get(state) === extensions) return;
     dispatch({
       changes: differs ? { from: 0, to: state.doc.length, insert: text } : [],
-      effects: compartment.reconfigure(extensions),
+      effects: [compartment.reconfigure(extensions), ...(state.doc.length === 0 ? [layOut] : [])],
       annotations: Transaction.remote.of(true),
     });
   }, [text, extensions]);

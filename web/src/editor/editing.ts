@@ -19,14 +19,14 @@ function watchPastes(holdsIr: boolean): Extension {
 }
 
 /** Tab is left to move the focus. */
-export function editing(part: "ir" | "pipeline", onChange: (text: string) => void): Extension {
+export function editing(part: "ir" | "pipeline" | "after", onChange: (text: string) => void): Extension {
   return [
     history(),
     bracketMatching(),
     highlightSpecialChars(),
     keymap.of([...defaultKeymap, ...historyKeymap]),
     // A paste is inspected first, so that Undo can go back to the state before it.
-    watchPastes(part === "ir"),
+    part === "after" ? [] : watchPastes(part === "ir"),
     EditorView.updateListener.of(({ docChanged, transactions, state }) => {
       const byUser = transactions.some((each) => each.annotation(Transaction.remote) !== true);
       if (docChanged && byUser) onChange(state.doc.toString());

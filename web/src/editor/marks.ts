@@ -1,5 +1,5 @@
 // Shows findings and repairs in place, in the IR editor.
-import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
+import { type Extension, type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import type { Remark, Result } from "../engine/protocol.ts";
 
@@ -34,7 +34,10 @@ function markRemark(doc: Text, result: Result, remark: Remark, isFault: boolean)
   const widget = new RemarkWidget(remark.message, isFault);
   const marks = [Decoration.widget({ widget, block: true, side: 1 }).range(line.to)];
   if (!isFault) return marks;
-  const from = Math.min(line.from + (remark.column ?? 1) - 1, line.to);
+  const from = Math.min(
+    line.from + (remark.column ? remark.column - 1 : Math.max(0, line.text.search(/\S/))),
+    line.to,
+  );
   const length = /^(?:[%@#!^"]?[\w$.]+"?|.?)/.exec(doc.sliceString(from, line.to))?.[0].length;
   if (length) marks.push(Decoration.mark({ class: "cm-fault" }).range(from, from + length));
   return [...marks, Decoration.line({ class: "cm-faultLine" }).range(line.from)];
@@ -63,3 +66,31 @@ export const marks = StateField.define<DecorationSet>({
   },
   provide: (field) => EditorView.decorations.from(field),
 });
+
+/** Restates a result for the editor of the reported IR, so that its lines are the ones that get marked. */
+export function asReported(result: Result): Result {
+  const moved = <R extends Remark>(remark: R): R => ({
+    ...remark,
+    line: remark.afterLine,
+    column: undefined,
+  });
+  const findings = result.findings.map((found) => ({ ...moved(found), notes: found.notes?.map(moved) }));
+  return { ...result, findings, repairs: [], firstLine: 1, line: findings[0]?.line ?? 0 };
+}
+
+/** Tints the line of a stage where a wrong result first shows. */
+export function faultLine(line: number): Extension {
+  return EditorView.decorations.compute(["doc"], ({ doc }) =>
+    line > doc.lines
+      ? Decoration.none
+      : Decoration.set(Decoration.line({ class: "cm-faultLine" }).range(doc.line(line).from)),
+  );
+}
+
+/** Unlike scrollIntoView, this leaves the page, and so the verdict, where it is. */
+export function centre(editor: EditorView, position: number): void {
+  editor.requestMeasure({
+    read: () => editor.lineBlockAt(position).top - editor.scrollDOM.clientHeight / 2,
+    write: (top) => editor.scrollDOM.scrollTo({ top }),
+  });
+}

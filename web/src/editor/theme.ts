@@ -61,6 +61,7 @@ const look = EditorView.theme({
   ".cm-remark-fault > div": { borderColor: "var(--bad)", background: "var(--bad-wash)" },
 
   "&.cm-merge-b .cm-changedLine": { background: "var(--good-wash)" },
+  "&.cm-merge-b .cm-faultLine": { background: "var(--warn-wash)", boxShadow: "inset 3px 0 var(--bad)" },
   "&.cm-merge-b .cm-changedText, &.cm-merge-b .cm-deletedText": { background: "none" },
   ".cm-deletedChunk": { background: "var(--bad-wash)", padding: "0 12px 0 0" },
   ".cm-insertedLine, .cm-deletedLine, .cm-deletedLine del": { textDecoration: "none" },

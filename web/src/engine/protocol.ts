@@ -6,9 +6,19 @@ export interface Input {
   command?: number;
   ir: string;
   pipeline: string;
+  against?: string;
+  after?: string;
+  function?: string;
+  args?: Argument[];
+  seed?: number;
 }
 
-export type View = "ir" | "diff";
+export interface Argument {
+  literal: string;
+  file?: string;
+}
+
+export type View = "ir" | "diff" | "beside";
 
 /** What a permalink or a draft holds. */
 export interface State extends Input {
@@ -32,6 +42,7 @@ export interface Remark {
   message: string;
   line?: number;
   column?: number;
+  afterLine?: number;
 }
 
 export interface Finding extends Remark {
@@ -39,6 +50,9 @@ export interface Finding extends Remark {
   pass?: string;
   stage?: number;
   notes?: Remark[];
+  stageLine?: number;
+  difference?: string;
+  argument?: number;
 }
 
 export interface Repair {
@@ -51,12 +65,36 @@ export interface Repair {
 
 export type RunStatus = "ran" | "same" | "close" | "differs" | "undefined" | "not-checked";
 
+/** A value, as a text, a table or a heat map. */
+export interface Held {
+  name: string;
+  type: string;
+  text?: string;
+  columns?: number;
+  cells?: string[];
+  rows?: string[];
+  /** From 0 to 100, or -3 for poison, -2 for uninitialised and -1 for not finite. */
+  heat?: number[];
+  least?: string;
+  greatest?: string;
+  notes?: string[];
+}
+
+export interface Run {
+  status: RunStatus;
+  output: string;
+  message?: string;
+  results?: Held[];
+}
+
 export interface Stage {
   name: string;
   pipeline?: string;
-  status: "done" | "unchanged" | "failed" | "unsupported" | "not-reached";
+  branch?: "against" | "reported";
+  from: number;
+  status: "done" | "unchanged" | "failed" | "unsupported" | "not-reached" | "unreadable";
   ops: number;
-  run?: { status: RunStatus; output: string; message?: string };
+  run?: Run;
 }
 
 export interface Result {
@@ -68,7 +106,9 @@ export interface Result {
   stages: Stage[];
   /** The stage that the verdict is about. */
   stage: number;
+  reducible: boolean;
   entry?: string;
+  functions?: { name: string; params: string[] }[];
   firstLine: number;
   /** Whether some repairs are not yet in the editors. */
   upgraded?: boolean;
@@ -81,6 +121,21 @@ export interface Opened extends Input {
   form: "ir" | "prose" | "report";
 }
 
+export interface Reduced {
+  input: Input;
+  size: string;
+}
+
+export type Format = "markdown" | "command" | "lit" | "reproducer";
+
+export interface Export {
+  file: string;
+  text: string;
+}
+
+/** Stands for the input's own text, in place of a stage. */
+export const asGiven = -1;
+
 export interface Calls {
   open(args: { report: string; program?: number; command?: number }): Opened;
   triage(args: Input & { skipRun: boolean }): Result;
@@ -88,6 +143,13 @@ export interface Calls {
   stage(args: { stage: number }): string;
   /** Returns the input of the last triage with its repairs made. */
   repaired(args: object): Input;
+  /** Says what the value whose name starts at a place held, in the last triage. */
+  inspect(args: { place: { stage: number; line: number; column: number } }): Held | null;
+  /** Writes the last triage for others to read. `link` is the page's address. */
+  export(args: Input & { format: Format; link: string }): Export;
+  reduce(args: Input): Reduced;
+  /** Reads a .npy file, given in base64. */
+  array(args: { name: string; data: string }): Argument;
   encode(args: State): string;
   decode(args: { link: string }): State;
 }
@@ -95,4 +157,9 @@ export interface Calls {
 export type Request = WebAssembly.Module | { call: keyof Calls; args: string };
 
 export type Reply =
-  { value: unknown } | { refusal: string } | { crash: string } | { unloaded: string } | { progress: string };
+  | { value: unknown }
+  | { refusal: string }
+  | { crash: string }
+  | { unloaded: string }
+  | { progress: string }
+  | { best: Reduced };

@@ -8,7 +8,7 @@ declare const Go: new () => {
 };
 
 /** Package wasm defines this. It returns JSON, or nothing if the engine has died. */
-declare function mlirplay(call: string, args: string, progress: (text: string) => void): string | undefined;
+declare function mlirplay(call: string, args: string, tell: (json: string) => void): string | undefined;
 
 const reply = (message: Reply) => postMessage(message);
 
@@ -48,7 +48,7 @@ self.onmessage = async ({ data }: MessageEvent<Request>) => {
   }
   try {
     await started;
-    const json = mlirplay(data.call, data.args, (progress) => reply({ progress }));
+    const json = mlirplay(data.call, data.args, (news) => reply(JSON.parse(news)));
     reply(json ? JSON.parse(json) : { crash: "it ran out of memory or stack" });
   } catch (error) {
     reply({ crash: String(error) });

@@ -1,7 +1,7 @@
 // Keeps the verdict and the stage on show up to date with the document.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { engineModule } from "../engine/download.ts";
-import type { Input, Result } from "../engine/protocol.ts";
+import type { Held, Input, Result } from "../engine/protocol.ts";
 import { analyst, Stopped } from "../engine/thread.ts";
 import { chosenStage, currentState, input, replace, view } from "./document.ts";
 import { reportingErrors } from "./notice.ts";
@@ -27,8 +27,23 @@ export const stageIndex = computed(() => {
   return chosen !== undefined && result.value?.stages[chosen] ? chosen : (result.value?.stage ?? 0);
 });
 
-/** The IR of the stage on show and, for a diff, of the one before. */
-export const stageText = signal<{ stage: number; text: string; before?: string }>();
+/** The stage that the one on show is set against: the end of another pipeline if they are side by side, or else the one before. */
+export const otherStage = computed(() => {
+  const stages = result.value?.stages ?? [];
+  const [index, shown] = [stageIndex.value, stages[stageIndex.value]];
+  if (view.value === "ir" || !shown) return undefined;
+  const end = stages.findLastIndex((stage, i) => i > 0 && stage.ops > 0 && stage.branch !== shown.branch);
+  if (view.value === "beside" && end > 0) return end;
+  return index > 0 ? shown.from : undefined;
+});
+
+/** The IR of the stage on show, and of the other one. */
+export const stageText = signal<{ stage: number; text: string; other?: { stage: number; text: string } }>();
+
+/** Whether the engine still holds a result, and that is about what the editors hold. */
+export const isCurrent = computed(
+  () => activity.value.is === "done" && analysis.value?.input === input.value,
+);
 
 /** Counts analyses, so that one which was overtaken can tell. */
 let generation = 0;
@@ -47,7 +62,7 @@ export async function analyse({ skipRun } = { skipRun: false }): Promise<void> {
   try {
     await engineModule();
     if (!subject || mine !== generation) return;
-    if (activity.value.is === "working") analyst.stop();
+    if (analyst.isBusy) analyst.stop();
     activity.value = { is: "working", doing: "Reading the IR", skipsRun: skipRun };
     const start = performance.now();
     const result = await analyst.call("triage", { ...subject, skipRun });
@@ -71,13 +86,11 @@ export function stop(): void {
   if (was.is === "working" && !was.skipsRun) void analyse({ skipRun: true });
 }
 
-async function showStage(stage: number, withBefore: boolean, isWanted: () => boolean): Promise<void> {
+async function showStage(stage: number, other: number | undefined, isWanted: () => boolean): Promise<void> {
+  const print = async (stage: number) => ({ stage, text: await analyst.call("stage", { stage }) });
   try {
-    const [text, before] = await Promise.all([
-      analyst.call("stage", { stage }),
-      withBefore ? analyst.call("stage", { stage: stage - 1 }) : undefined,
-    ]);
-    if (isWanted()) stageText.value = { stage, text, before };
+    const [shown, second] = await Promise.all([print(stage), other === undefined ? undefined : print(other)]);
+    if (isWanted()) stageText.value = { ...shown, other: second };
   } catch (error) {
     fail(error as Error);
   }
@@ -95,8 +108,7 @@ export function watchDocument(): void {
     let wanted = true;
     const stage = stageIndex.value;
     if (!result.value) stageText.value = undefined;
-    else if (activity.value.is === "done")
-      void showStage(stage, view.value === "diff" && stage > 0, () => wanted);
+    else if (activity.value.is === "done") void showStage(stage, otherStage.value, () => wanted);
     return () => {
       wanted = false;
     };
@@ -108,3 +120,14 @@ export const applyRepairs = reportingErrors(async () => {
   const { ir, pipeline } = await analyst.call("repaired", {});
   replace({ ...currentState(), ir, pipeline }, "The editors now hold MLIR 22.");
 });
+
+/** Asks what the value whose name starts at a place held. */
+export async function inspect(stage: number, line: number, column: number): Promise<Held | null> {
+  if (!isCurrent.value) return null;
+  try {
+    return await analyst.call("inspect", { place: { stage, line, column } });
+  } catch (error) {
+    fail(error as Error);
+    return null;
+  }
+}

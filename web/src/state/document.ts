@@ -1,11 +1,8 @@
 // What the user is working on, and the ways in which that is replaced.
 import { batch, signal } from "@preact/signals";
 import type { Input, State, View } from "../engine/protocol.ts";
-import { clerk } from "../engine/thread.ts";
+import { clerk, maxBytes, TooLarge } from "../engine/thread.ts";
 import { notify, reportingErrors } from "./notice.ts";
-
-/** The largest text that the page opens. The command takes more. */
-const maxBytes = 32 << 20;
 
 /** Undefined until a link has been read. */
 export const input = signal<Input>();
@@ -19,11 +16,11 @@ export function currentState(): State {
   return { ir: "", pipeline: "", ...input.value, stage: chosenStage.value, view: view.value };
 }
 
-export function load({ report, program, command, ir, pipeline, ...shown }: State): void {
+export function load({ stage, view: shown, ...state }: State): void {
   batch(() => {
-    input.value = { report, program, command, ir, pipeline };
-    chosenStage.value = shown.stage;
-    view.value = shown.view === "diff" ? "diff" : "ir";
+    input.value = state;
+    chosenStage.value = stage;
+    view.value = shown === "diff" || shown === "beside" ? shown : "ir";
   });
 }
 
@@ -37,30 +34,39 @@ export function replace(state: State, message: string, previous = currentState()
   notify(message, { label: "Undo", run: () => load(previous) });
 }
 
+async function open(report: string, choice: { program?: number; command?: number } = {}) {
+  const { form, ...opened } = await clerk.call("open", { report, ...choice });
+  return { form, opened };
+}
+
 export const openText = reportingErrors(async (report: string, name: string) => {
-  replace(await clerk.call("open", { report }), `Opened ${name}.`);
+  replace((await open(report)).opened, `Opened ${name}.`);
 });
 
 export const openFile = reportingErrors(async (file: File) => {
-  if (file.size > maxBytes)
-    throw new Error(`${file.name} is over ${maxBytes >> 20} MB; use the mlirplay command`);
+  if (file.name.endsWith(".npy"))
+    throw new Error(
+      "to use an array, choose a function under Output, and then the .npy button of an argument",
+    );
+  if (file.size > maxBytes) throw new TooLarge(`the file ${file.name}`);
   await openText(await file.text(), file.name);
 });
 
 /** Follows up text that arrived in an editor all at once, which may be a whole report. */
 export const inspectPaste = reportingErrors(async (report: string, replacedAll: boolean) => {
   const previous = currentState();
-  const opened = await clerk.call("open", { report });
-  if (opened.form === "report" || (opened.form === "prose" && replacedAll)) {
+  const { form, opened } = await open(report);
+  if (form === "report" || (form === "prose" && replacedAll)) {
     replace(opened, "Opened the pasted report.", previous);
   } else if (replacedAll) {
-    edit({ report: undefined, program: undefined, command: undefined });
+    const after = previous.report ? undefined : previous.after; // which came with the report
+    edit({ report: undefined, program: undefined, command: undefined, after });
   }
 });
 
 /** Switches to another of the report's programs or commands, and keeps edits to the other half. */
 export const choose = reportingErrors(async (part: "program" | "command", index: number) => {
-  const { ir, pipeline } = await clerk.call("open", { report: input.value?.report ?? "", [part]: index });
-  const change = part === "program" ? { program: index, ir } : { command: index, pipeline };
+  const { ir, after, pipeline, against } = (await open(input.value?.report ?? "", { [part]: index })).opened;
+  const change = part === "program" ? { program: index, ir, after } : { command: index, pipeline, against };
   replace({ ...currentState(), ...change, stage: undefined }, `Switched to ${part} ${index + 1}.`);
 });

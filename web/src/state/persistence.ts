@@ -4,6 +4,7 @@ import type { State } from "../engine/protocol.ts";
 import { clerk } from "../engine/thread.ts";
 import { firstExample } from "../examples.ts";
 import { currentState, input, load } from "./document.ts";
+import { saveReport } from "./exporting.ts";
 import { notify, reportingErrors } from "./notice.ts";
 
 /** A later format takes a new key, and goes on reading this one. */
@@ -76,12 +77,13 @@ export const share = reportingErrors(async () => {
   linked = shared;
   history.replaceState(null, "", `#${fragment}`);
   const { length } = location.href;
-  const warning =
-    length > longLink ? ` It has ${length.toLocaleString("en")} characters, which some sites cut.` : "";
+  const isLong = length > longLink;
+  const warning = isLong ? ` It has ${length.toLocaleString("en")} characters, which some sites cut.` : "";
+  const offer = isLong ? { label: "Save as a file", run: saveReport } : undefined;
   try {
     await navigator.clipboard.writeText(location.href);
-    notify(`Link copied. It holds everything, and never expires.${warning}`);
+    notify(`Link copied. It holds everything, and never expires.${warning}`, offer);
   } catch {
-    notify(`The link is in the address bar.${warning}`);
+    notify(`The link is in the address bar.${warning}`, offer);
   }
 });
