@@ -78,15 +78,28 @@ func startOfLog(dumps []report.Dump) string {
 		case len(parts) == 0:
 			return p.Text
 		case p.op != nil:
-			for op := range p.op.Children() {
-				if name := op.SymbolName(); !seen[name] && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, "@"+name) }) {
-					parts = append(parts, string(asm.Print(op, asm.PrintOptions{LocalScope: true})))
-				}
-			}
-			return strings.Join(parts, "\n")
+			return withOthers(strings.Join(parts, "\n"), p.op, seen)
 		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+// withOthers adds to some functions the rest of a later module or, if a pass has
+// made that unfit for them, just the symbols that they name.
+func withOthers(text string, module *ir.Op, seen map[string]bool) string {
+	var all, named strings.Builder
+	for op := range module.Children() {
+		if name := op.SymbolName(); !seen[name] {
+			printed := "\n" + string(asm.Print(op, asm.PrintOptions{LocalScope: true}))
+			if all.WriteString(printed); strings.Contains(text, "@"+name) {
+				named.WriteString(printed)
+			}
+		}
+	}
+	if _, err := load(diag.NewSource("", text+all.String())); err == nil {
+		return text + all.String()
+	}
+	return text + named.String()
 }
 
 // outputs returns what each pass gave. A dump before a pass shows what the one

@@ -63,7 +63,7 @@ test("the other programs and commands of a report are on offer", async ({ playgr
   );
   await playground.expectVerdict("ok", "2 programs");
   await page.getByLabel("Which program").selectOption("1");
-  await expect(playground.region("Output").locator("pre")).toHaveText("2");
+  await expect(playground.region("Output").locator(".scalar")).toHaveText("2");
   await page.getByLabel("Which command").selectOption("1");
   await expect(playground.stages).toHaveCount(2);
 });
@@ -81,7 +81,7 @@ test("a dropped file is opened, and bytecode is recognised", async ({ playground
     await playground.editor("IR").dispatchEvent("drop", { dataTransfer });
   };
   await drop(Buffer.from(returns(41)));
-  await expect(playground.region("Output").locator("pre")).toHaveText("41");
+  await expect(playground.region("Output").locator(".scalar")).toHaveText("41");
   await drop(Buffer.from("ML\xefR\x0d", "latin1"));
   await playground.expectVerdict("unsupported", "bytecode");
 });

@@ -47,12 +47,12 @@ export function Code({ label, text, extensions, readOnly = false, viewRef }: Pro
   }, []);
 
   useLayoutEffect(() => {
-    const { state, dispatch } = view.current as EditorView;
+    const { state, dispatch, inView } = view.current as EditorView;
     const differs = state.doc.length !== text.length || state.doc.toString() !== text;
     if (!differs && compartment.get(state) === extensions) return;
     dispatch({
       changes: differs ? { from: 0, to: state.doc.length, insert: text } : [],
-      effects: [compartment.reconfigure(extensions), ...(state.doc.length === 0 ? [layOut] : [])],
+      effects: [compartment.reconfigure(extensions), ...(state.doc.length === 0 || !inView ? [layOut] : [])],
       annotations: Transaction.remote.of(true),
     });
   }, [text, extensions]);
