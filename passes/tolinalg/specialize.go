@@ -58,7 +58,7 @@ func specializeMove(rw *rewrite.Rewriter, op *ir.Op, nest linalg.Nest) bool {
 		return rw.ReplaceOp(op, linalg.Named(b, "linalg.fill", ir.List(yielded), init))
 	case len(nest.Maps) != 2 || yielded != op.Body().Arg(0) || op.Operand(0).Type().IsVector():
 		return false
-	case !op.Operand(0).Type().IsShaped():
+	case !op.Operand(0).Type().IsShaped() && in.Dims > 0:
 		return rw.ReplaceOp(op, linalg.Named(b, "linalg.fill", linalg.Inputs(op), init))
 	case !out.IsIdentity() || !in.IsProjectedPermutation():
 		return false
@@ -119,13 +119,14 @@ func unfoldMaps(rw *rewrite.Rewriter, op *ir.Op) (changed bool) {
 		slices.ContainsFunc(op.Operands(), func(v *ir.Value) bool { return !v.Type().IsTensor() || !v.Type().IsStatic() }) {
 		return false
 	}
+	shape := nest.StaticRanges(op)
 	for i, v := range inputs {
 		order, added := unfold(nest.Maps[i])
 		if !slices.IsSorted(order) {
 			v = linalg.Rearrange(b, "linalg.transpose", v, tensor.Empty(b, v.Type().WithShape(iface.Pick(v.Type().Shape(), order))), order).Result()
 		}
 		if len(added) > 0 {
-			v = linalg.Rearrange(b, "linalg.broadcast", v, tensor.Empty(b, v.Type().WithShape(nest.StaticRanges(op))), added).Result()
+			v = linalg.Rearrange(b, "linalg.broadcast", v, tensor.Empty(b, v.Type().WithShape(shape)), added).Result()
 		}
 		changed, inputs[i], nest.Maps[i] = changed || v != inputs[i], v, affine.Identity(len(nest.Reduces))
 	}

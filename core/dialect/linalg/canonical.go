@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"cmp"
 	"slices"
 
 	"mlirplay/core/affine"
@@ -95,7 +94,7 @@ func sharpenOperands(rw *rewrite.Rewriter, op *ir.Op) bool {
 		if !m.IsProjectedPermutation() {
 			return false
 		}
-		for dim, size := range cmp.Or(tensor.BeforeCast(op.Operand(i)), op.Operand(i)).Type().Shape() {
+		for dim, size := range op.Operand(i).Type().Shape() {
 			if loop := m.Results[dim].Value; sizes[loop] == ir.Dynamic {
 				sizes[loop] = size
 			}

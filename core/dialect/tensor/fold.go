@@ -103,7 +103,7 @@ func foldExtract(op *ir.Op) rewrite.Folded {
 	if constant.IsSplat() {
 		return rewrite.ToAttr(constant.At(0))
 	}
-	if insert := source.From("tensor.insert"); insert != nil &&
+	if insert := source.From("tensor.insert"); insert != nil && !slices.ContainsFunc(indices, func(v *ir.Value) bool { return v.Constant() == nil }) &&
 		slices.EqualFunc(ir.Each(indices, iface.Dynamic), ir.Each(insert.Operands()[2:], iface.Dynamic), iface.Mixed.Equal) {
 		return rewrite.To(insert.Operand(0))
 	}
@@ -165,7 +165,7 @@ func foldElements(op *ir.Op) rewrite.Folded {
 	t := op.Type()
 	isNumber := func(v *ir.Value) bool {
 		constant := v.Constant()
-		return t.Elem().IsComplex() && constant.Kind() == ir.ArrayAttr || constant.Uniform() != nil && constant.Type() == t.Elem()
+		return t.Elem().IsComplex() && constant.Kind() == ir.ArrayAttr && !op.Is("tensor.splat") || constant.Uniform() != nil && constant.Type() == t.Elem()
 	}
 	if !t.IsStatic() || t.Elem().IsVector() || slices.ContainsFunc(op.Operands(), func(v *ir.Value) bool { return !isNumber(v) }) {
 		return rewrite.NoFold

@@ -112,7 +112,7 @@ func absorbCasts(rw *rewrite.Rewriter, op *ir.Op) bool {
 func collapseOfCast(rw *rewrite.Rewriter, op *ir.Op) bool {
 	source, groups := BeforeCast(op.Operand(0)), iface.ReassociationOf(op)
 	return source != nil &&
-		replaceCasting(rw, op, iface.Collapse(&rw.Builder, op.Type().WithShape(groups.Collapse(source.Type().Shape())), source, groups))
+		replaceCasting(rw, op, iface.Collapse(&rw.Builder, ir.Tensor(groups.Collapse(source.Type().Shape()), op.Type().Elem()), source, groups))
 }
 
 // expandOfCast makes static the sizes that are constants, in groups whose source size is known.

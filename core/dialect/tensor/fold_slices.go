@@ -20,7 +20,14 @@ func partType(op *ir.Op, part *ir.Type, slice iface.Slice) *ir.Type {
 	return part.WithShape(iface.Without(iface.Numbers(slice.Sizes), DroppedBy(op, part)))
 }
 
-func sameSlice(a, b *ir.Op) bool { return b != nil && iface.SliceOf(a).Equal(iface.SliceOf(b)) }
+// sameSlice reports whether two slices are written alike.
+func sameSlice(a, b *ir.Op) bool {
+	if b == nil {
+		return false
+	}
+	x, y := iface.SliceOf(a), iface.SliceOf(b)
+	return slices.Equal(x.Offsets, y.Offsets) && slices.Equal(x.Sizes, y.Sizes) && slices.Equal(x.Strides, y.Strides)
+}
 
 func foldExtractSlice(op *ir.Op) rewrite.Folded {
 	source := op.Operand(0)
@@ -76,7 +83,7 @@ func reinsert(rw *rewrite.Rewriter, op *ir.Op, slice iface.Slice, part *ir.Type,
 func sharpenInsertSlice(rw *rewrite.Rewriter, op *ir.Op) bool {
 	source, dest := op.Operand(0), op.Operand(1)
 	slice, changed := iface.SliceOf(op).Sharpened(dest.Type().Shape())
-	return changed && reinsert(rw, op, slice, partType(op, source.Type(), slice), source, dest)
+	return changed && reinsert(rw, op, slice, dest.Type().WithShape(partType(op, source.Type(), slice).Shape()), source, dest)
 }
 
 func insertSliceOfCast(rw *rewrite.Rewriter, op *ir.Op) bool {

@@ -87,14 +87,15 @@ func foldPad(op *ir.Op) rewrite.Folded {
 
 func simplifyPad(rw *rewrite.Rewriter, op *ir.Op) bool {
 	written := writtenPadding(op)
-	low, lowChanged := iface.Sharpen(written.Low, true)
-	high, highChanged := iface.Sharpen(written.High, true)
+	low, lowChanged := iface.Sharpen(written.Low, false)
+	high, highChanged := iface.Sharpen(written.High, false)
 	if iface.AllAre(low, 0) && iface.AllAre(high, 0) && !op.Attr("nofold").Bool() {
 		return replaceCasting(rw, op, op.Operand(0))
 	}
 	source := cmp.Or(BeforeCast(op.Operand(0)), op.Operand(0))
 	t := op.Type().WithShape(PaddedShape(source.Type().Shape(), iface.Numbers(low), iface.Numbers(high)))
-	if source == op.Operand(0) && (!lowChanged && !highChanged || join(t, op.Type()) == op.Type()) || !CanCast(t, op.Type()) {
+	if source == op.Operand(0) && (!lowChanged && !highChanged || join(t, op.Type()) == op.Type()) || !CanCast(t, op.Type()) ||
+		slices.ContainsFunc(t.Shape(), func(size int64) bool { return size < 0 && size != ir.Dynamic }) {
 		return false
 	}
 	return repad(rw, op, Padding{low, high}, join(t, op.Type()), source)

@@ -137,7 +137,7 @@ func foldComparison(op *ir.Op) rewrite.Folded {
 
 func foldCast(op *ir.Op) rewrite.Folded {
 	x, to := splatOf(op.Operand(0)), op.Type().Elem()
-	if folded := keep(op, op.Operand(0), true); folded.Found() || x == nil || !to.IsInt() && !to.IsFloat() {
+	if folded := keep(op, op.Operand(0), true); folded.Found() || x == nil || x.Type() != op.Operand(0).Type().Elem() || !to.IsInt() && !to.IsFloat() {
 		return folded
 	}
 	switch from, signed := x.Type(), x.Type().Sign() != ir.Unsigned && x.Type() != ir.I1; {
@@ -175,9 +175,11 @@ func Limit(t *ir.Type, least bool) *ir.Attr {
 	return ir.IntegerOf(t, num.MaxSigned(t.Width()))
 }
 
-// foldSelect needs static shapes, since an operand that is dropped might not broadcast.
+// foldSelect applies only where nothing is broadcast.
 func foldSelect(op *ir.Op) rewrite.Folded {
-	if slices.ContainsFunc(op.Operands(), func(v *ir.Value) bool { return !v.Type().IsStatic() }) {
+	if slices.ContainsFunc(op.Operands(), func(v *ir.Value) bool {
+		return !v.Type().IsStatic() || !slices.Equal(v.Type().Shape(), op.Operand(0).Type().Shape())
+	}) {
 		return rewrite.NoFold
 	}
 	if condition := splatOf(op.Operand(0)); condition != nil {
