@@ -55,7 +55,7 @@ func forgetInits(rw *rewrite.Rewriter, op *ir.Op) (changed bool) {
 	for i := len(linalg.Inputs(op)); i < len(op.Operands()); i++ {
 		v := op.Operand(i)
 		if v.Type().IsTensor() && v.Type().Encoding() == nil && v.From("tensor.empty") == nil && !linalg.BodyReads(op, i) && linalg.Overwrites(op, i) {
-			changed = rw.SetOperand(op, i, tensor.EmptyOf(&rw.Builder, v.Type(), sizesAsTyped(&rw.Builder, v)))
+			changed = rw.SetOperand(op, i, tensor.EmptyOf(&rw.Builder, v.Type(), tensor.Sizes(&rw.Builder, v)))
 		}
 	}
 	return changed

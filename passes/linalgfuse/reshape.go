@@ -122,24 +122,13 @@ func wideSizes(b *ir.Builder, reshape *ir.Op) []iface.Mixed {
 	if reshape.Is("tensor.expand_shape") {
 		return iface.OutputShape(reshape)
 	}
-	return sizesAsTyped(b, reshape.Operand(0))
-}
-
-// sizesAsTyped is tensor.Sizes, with a value for each size that the type leaves open.
-func sizesAsTyped(b *ir.Builder, v *ir.Value) []iface.Mixed {
-	sizes := tensor.Sizes(b, v)
-	for dim, size := range v.Type().Shape() {
-		if size == ir.Dynamic {
-			sizes[dim] = iface.Dynamic(arith.IndexValue(b, sizes[dim]))
-		}
-	}
-	return sizes
+	return tensor.Sizes(b, reshape.Operand(0))
 }
 
 // loopSizes returns, for each loop of op, the sizes of the loops that it becomes.
 func loopSizes(b *ir.Builder, op *ir.Op, operand int, reshape *ir.Op) [][]iface.Mixed {
 	wide, nest := wideSizes(b, reshape), linalg.NestOf(op)
-	shapes := ir.Each(op.Operands(), func(v *ir.Value) []iface.Mixed { return sizesAsTyped(b, v) })
+	shapes := ir.Each(op.Operands(), func(v *ir.Value) []iface.Mixed { return tensor.Sizes(b, v) })
 	extents, _ := nest.Extents()
 	sizes := ir.Each(extents, func(e linalg.Extent) []iface.Mixed { return ir.List(shapes[e.Operand][e.Dim]) })
 	for dim, group := range iface.ReassociationOf(reshape) {
@@ -212,7 +201,7 @@ func padExpanded(rw *rewrite.Rewriter, op *ir.Op) bool {
 	sizes := iface.OutputShape(reshape)
 	for dim, group := range groups {
 		if len(group) == 1 {
-			sizes[group[0]] = sizesAsTyped(b, pad.Operand(0))[dim]
+			sizes[group[0]] = tensor.Sizes(b, pad.Operand(0))[dim]
 		}
 	}
 	return rw.Replace(op, wide.Build(b, op.Type(), iface.Expand(b, op.Type().WithShape(iface.Numbers(sizes)), pad.Operand(0), groups, sizes), value, nofold))
@@ -232,7 +221,7 @@ func expandBeforeCollapse(rw *rewrite.Rewriter, op *ir.Op) bool {
 	}
 	// The widest sizes, grouped by the dimensions of the source and of the result.
 	var bySource, byResult [][]iface.Mixed
-	before, after := sizesAsTyped(b, source), iface.OutputShape(op)
+	before, after := tensor.Sizes(b, source), iface.OutputShape(op)
 	for dim := range joins {
 		if len(joins[dim]) > 1 {
 			sizes := iface.Pick(before, joins[dim])

@@ -42,7 +42,7 @@ func mappedOperands(op *ir.Op) int {
 	switch {
 	case op.Is("tosa.mul") && isConstant(2):
 		return 2
-	case op.Is("tosa.negate") && isConstant(1) && isConstant(2):
+	case op.Is("tosa.negate") && (isConstant(1) && isConstant(2) || op.Type().Elem().IsFloat()):
 		return 1
 	}
 	return len(op.Operands())

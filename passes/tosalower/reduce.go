@@ -40,6 +40,9 @@ func lowerReduce(b emitter, in []*ir.Value) []*ir.Value {
 	if !isNumber(b.t) || b.result.Rank() == 0 {
 		return b.decline(needsNumbers + ", in at least one dimension")
 	}
+	if b.t.IsFloat() && (b.op.Is("tosa.reduce_all") || b.op.Is("tosa.reduce_any")) {
+		return b.decline("its elements must not be floats")
+	}
 	wide := choose(b.op.Is("tosa.reduce_sum") && b.t == ir.BF16, ir.F32, b.t)
 	name, initial := b.reducer(wide)
 	shape, sizes := b.reducedSizes(in[0])

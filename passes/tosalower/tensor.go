@@ -49,6 +49,13 @@ func lowerSlice(b emitter, in []*ir.Value) []*ir.Value {
 	}
 	slice := iface.Slice{Offsets: ir.Each(starts, iface.Static), Sizes: ir.Each(lengths, iface.Static), Strides: repeated(1, len(starts))}
 	for dim, length := range lengths {
+		extent := in[0].Type().Shape()[dim]
+		if starts[dim] < 0 || length < -1 || extent != ir.Dynamic && starts[dim]+max(length, 1) > extent ||
+			length != -1 && !ir.CompatibleSize(length, b.result.Shape()[dim]) {
+			return b.decline("its start and size must fit its input and its result")
+		}
+	}
+	for dim, length := range lengths {
 		if length == -1 {
 			slice.Sizes[dim] = iface.Dynamic(b.sub(b.dim(in[0], dim), b.index(starts[dim])))
 		}

@@ -53,27 +53,31 @@ func (g graph) addBias(op *ir.Op, v *ir.Value) *ir.Value {
 	return g.Value("tosa.add", op.Type(), v, g.reshape(op.Operand(2), 1, 1, 1, op.Operand(2).Type().Shape()[0]))
 }
 
-// zeroPoints returns those of a convolution. ok is false unless they are
-// constant, and nothing but the batch and the bias has a dynamic size.
-func zeroPoints(op *ir.Op) (points [2]int64, ok bool) {
+// hasKnownSizes reports whether nothing but a convolution's batch and bias has a dynamic size.
+func hasKnownSizes(op *ir.Op) bool {
 	for _, t := range ir.List(op.Operand(0).Type(), op.Type()) {
 		if !t.IsRanked() || ir.CountDynamic(t.Shape()[1:]) > 0 {
-			return points, false
+			return false
 		}
 	}
+	return op.Operand(1).Type().IsStatic() && op.Operand(2).Type().IsRanked()
+}
+
+// zeroPoints returns those of a convolution. ok is false unless they are constant.
+func zeroPoints(op *ir.Op) (points [2]int64, ok bool) {
 	for i := range points {
 		if points[i], ok = tosa.ZeroPoint(op.Operand(3+i), false); !ok {
 			return points, false
 		}
 	}
-	return points, op.Operand(1).Type().IsStatic() && op.Operand(2).Type().IsRanked()
+	return points, true
 }
 
 // depthwiseToMul rewrites a convolution whose kernel is one pixel.
 func depthwiseToMul(rw *rewrite.Rewriter, op *ir.Op) bool {
 	g, weight, elem := graph{&rw.Builder}, op.Operand(1), op.Type().Elem()
 	points, ok := zeroPoints(op)
-	if !ok || slices.Max(slices.Concat(op.Attr("stride").Ints(), weight.Type().Shape()[:2])) != 1 ||
+	if !ok || !hasKnownSizes(op) || slices.Max(slices.Concat(op.Attr("stride").Ints(), weight.Type().Shape()[:2])) != 1 ||
 		slices.ContainsFunc(ir.List(op.Operand(0), weight, op.Result()), func(v *ir.Value) bool { return tosa.Storage(v.Type()) != v.Type().Elem() }) {
 		return false
 	}
@@ -104,14 +108,17 @@ func convAttrs(op *ir.Op, pad ...int64) []ir.Named {
 // phase of the kernel becomes a channel of its own, and the results are interleaved.
 func decomposeTransposeConv(rw *rewrite.Rewriter, op *ir.Op) bool {
 	g, input, weight, bias := graph{&rw.Builder}, op.Operand(0), op.Operand(1), op.Operand(2)
-	points, ok := zeroPoints(op)
-	if !ok || !bias.Type().IsStatic() {
+	if !hasKnownSizes(op) || !bias.Type().IsStatic() {
 		return false
 	}
 	kernel, stride, pad := weight.Type().Shape(), op.Attr("stride").Ints(), op.Attr("out_pad").Ints()
 	if slices.Max(stride) == 1 {
 		return rw.ReplaceNew(op, "tosa.conv2d", ir.List(input, g.flip(weight), bias, op.Operand(3), op.Operand(4)),
 			convAttrs(op, kernel[1]-1+pad[0], kernel[1]-1+pad[1], kernel[2]-1+pad[2], kernel[2]-1+pad[3])...)
+	}
+	points, ok := zeroPoints(op)
+	if !ok {
+		return false
 	}
 	filters, height, width := kernel[0], (kernel[1]+stride[0]-1)/stride[0], (kernel[2]+stride[1]-1)/stride[1]
 	padding := g.shape(0, 0, 0, height*stride[0]-kernel[1], 0, width*stride[1]-kernel[2], 0, 0)

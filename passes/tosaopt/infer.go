@@ -82,6 +82,7 @@ func (r *refiner) region(region *ir.Region) {
 
 func (r *refiner) results(op *ir.Op) {
 	shape, ok := tosa.InferShape(op)
+	ok = ok && !slices.Contains(shape, 0) && !mayBroadcast(op, shape)
 	for i, v := range op.Results() {
 		if i == 1 && op.Is("tosa.cast_to_block_scaled") {
 			shape = tosa.ScaleShape(shape)
@@ -90,6 +91,21 @@ func (r *refiner) results(op *ir.Op) {
 			r.refine(v, shape)
 		}
 	}
+}
+
+// mayBroadcast reports whether an operand leaves open a size that another states. MLIR then infers nothing.
+func mayBroadcast(op *ir.Op, shape []int64) bool {
+	if !rewrite.Selects("TosaElementwiseOperator tosa.mul", op.Def) {
+		return false
+	}
+	for _, v := range op.Operands() {
+		for dim, size := range v.Type().Shape() {
+			if size == ir.Dynamic && dim < len(shape) && shape[dim] != ir.Dynamic {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // graph refines a region from the types of its inputs, and returns those that it yields.

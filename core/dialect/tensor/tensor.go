@@ -39,12 +39,12 @@ func Dim(b *ir.Builder, tensor *ir.Value, dim int) *ir.Value {
 	return b.Value("tensor.dim", ir.Index, tensor, arith.Index(b, int64(dim)))
 }
 
-// Size returns the size of a dimension as a number if it is static, and otherwise builds it.
+// Size returns the size of a dimension as a number if the type states it, and otherwise builds it.
 func Size(b *ir.Builder, tensor *ir.Value, dim int) iface.Mixed {
 	if size := tensor.Type().Shape()[dim]; size != ir.Dynamic {
 		return iface.Static(size)
 	}
-	return iface.Known(rewrite.OrFold(b, Dim(b, tensor, dim)))
+	return iface.Dynamic(rewrite.OrFold(b, Dim(b, tensor, dim)))
 }
 
 // Cast returns v with the type t, and builds a cast if that is another.
