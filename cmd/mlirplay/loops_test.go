@@ -27,6 +27,8 @@ var loopPipelines = []string{
 	"affine-parallelize{parallel-reductions},affine-loop-normalize",
 	"affine-parallelize{max-nested=1},lower-affine,canonicalize,scf-parallel-loop-fusion,scf-parallel-loop-tiling{parallel-loop-tile-sizes=3}",
 	"affine-parallelize,lower-affine,scf-parallel-loop-tiling{parallel-loop-tile-sizes=2 no-min-max-bounds}",
+	"affine-super-vectorize{virtual-vector-size=3 vectorize-reductions}",
+	"affine-super-vectorize{virtual-vector-size=3,2}",
 	"lower-affine,canonicalize,scf-for-loop-range-folding,scf-for-loop-peeling,scf-for-loop-canonicalization",
 	"lower-affine,canonicalize,affine-loop-coalescing,scf-for-loop-peeling{peel-front},scf-for-to-while",
 }
@@ -78,7 +80,10 @@ func (w *nestWriter) load(ivs []string) string {
 }
 
 func (w *nestWriter) statement(ivs []string) {
-	value := w.define("arith.index_cast %s : index to i32", w.pick(ivs...))
+	value := w.define("arith.constant %d : i32", w.names)
+	if w.IntN(2) == 0 {
+		value = w.define("arith.index_cast %s : index to i32", w.pick(ivs...))
+	}
 	for range w.IntN(3) {
 		value = w.mix(value, w.load(ivs))
 	}

@@ -7,7 +7,6 @@
 package affinefusion
 
 import (
-	"math"
 	"slices"
 
 	"mlirplay/core/ir"
@@ -72,16 +71,16 @@ func (f *fusion) runOn(rw *rewrite.Rewriter, block *ir.Block) {
 	}
 	// Producers with one consumer go first, since they can be removed.
 	if f.mode == "greedy" {
-		b.each(func(dst *node) { b.fuseProducers(dst, 1) })
+		b.each(func(dst *node) { b.fuseProducers(dst, true) })
 	}
 	if f.mode != "producer" {
 		b.each(b.fuseSiblings)
 	}
 	if f.mode != "sibling" {
-		b.each(func(dst *node) { b.fuseProducers(dst, math.MaxInt) })
+		b.each(func(dst *node) { b.fuseProducers(dst, false) })
 	}
 	for _, memref := range b.replaced {
-		if op := memref.Op(); op != nil && op.Block() != nil && affinedep.IsAllocation(memref) && !op.IsUsed() {
+		if op := memref.From("memref.alloc"); op != nil && op.Block() != nil && !op.IsUsed() {
 			rw.Erase(op)
 		}
 	}
@@ -95,40 +94,36 @@ func (f *fuser) each(visit func(*node)) {
 	}
 }
 
-// rekey records that a node's outermost loop is another op.
-func (f *fuser) rekey(n *node, old *ir.Op) {
-	delete(f.nodes, old)
-	f.nodes[n.op] = n
-}
-
-func (f *fuser) fuseProducers(dst *node, maxConsumers int) {
+func (f *fuser) fuseProducers(dst *node, soleConsumer bool) {
 	if len(dst.op.Results()) > 0 {
 		return
 	}
-	old := dst.op
+	delete(f.nodes, dst.op)
 	dst.op = sinkSequential(f.rw, dst)
-	f.rekey(dst, old)
+	f.nodes[dst.op] = dst
 	for changed := true; changed; {
 		changed = false
 		var producers []*node
 		for _, memref := range memrefsOf(dst.affine(ir.Read)) {
-			producers = append(producers, f.writers(dst, memref)...)
+			producers = append(producers, slices.DeleteFunc(f.users(memref), func(n *node) bool {
+				return !n.isLoop() || len(n.op.Results()) > 0 || n.effects(memref)&ir.Write == 0 || slices.Contains(dst.absorbed, n)
+			})...)
 		}
 		slices.SortFunc(producers, func(a, b *node) int { return b.id - a.id })
 		for _, src := range slices.Compact(producers) {
-			changed = src.isLoop() && len(src.op.Results()) == 0 && f.fuseProducer(src, dst, maxConsumers) || changed
+			changed = src.op.IsBefore(dst.op) && f.fuseProducer(src, dst, soleConsumer) || changed
 		}
 	}
 }
 
-func (f *fuser) fuseProducer(src, dst *node, maxConsumers int) bool {
-	passed := slices.DeleteFunc(memrefsOf(src.affine(ir.Write)), func(memref *ir.Value) bool { return dst.affine(ir.Read, memref) == nil })
-	if len(passed) == 0 || !src.op.IsBefore(dst.op) ||
-		maxConsumers < math.MaxInt && slices.ContainsFunc(passed, func(memref *ir.Value) bool { return len(f.successors(src, memref)) > maxConsumers }) {
-		return false
-	}
+func (f *fuser) fuseProducer(src, dst *node, soleConsumer bool) bool {
 	point := f.meetingPoint(src, dst)
 	if point == nil {
+		return false
+	}
+	passed := slices.DeleteFunc(memrefsOf(src.affine(ir.Write)), func(memref *ir.Value) bool { return dst.affine(ir.Read, memref) == nil })
+	if !slices.ContainsFunc(passed, func(memref *ir.Value) bool { return isEdge(src, dst, memref) }) ||
+		soleConsumer && slices.ContainsFunc(passed, func(memref *ir.Value) bool { return f.hasSuccessors(src, memref, 1, nil) }) {
 		return false
 	}
 	var removed bool
@@ -206,29 +201,26 @@ func holdsIf(root *ir.Op) bool {
 // canRemove reports whether the slices do all that others need of the source.
 func (f *fuser) canRemove(s *slice) bool {
 	needed := slices.ContainsFunc(s.src.summary, func(a affinedep.Access) bool {
-		return a.Memref == nil || a.Writes() && f.escapes(a.Memref) ||
-			slices.ContainsFunc(f.successors(s.src, a.Memref), func(n *node) bool { return n != s.dst })
+		return a.Memref == nil || a.Writes() && f.escapes(a.Memref) || f.hasSuccessors(s.src, a.Memref, 0, s.dst)
 	})
 	return !needed || s.isMaximal()
 }
 
 // canPrivatize reports whether nothing else needs what the fused nest would store in a memref.
 func (f *fuser) canPrivatize(s *slice, memref *ir.Value, removed bool) bool {
-	if affinedep.ElemBytes(memref) == 0 || len(f.writers(s.src, memref)) > 0 || len(f.successors(s.dst, memref)) > 0 {
+	if affinedep.ElemBytes(memref) == 0 || f.writer(s.src, memref) != nil || f.hasSuccessors(s.dst, memref, 0, nil) {
 		return false
 	}
 	if !removed && s.dst.effects(memref)&ir.Write == 0 {
 		return true
 	}
-	return !f.escapes(memref) && f.isScratch(memref, s.src, s.dst) && (!removed || len(f.successors(s.src, memref)) == 1)
+	return !f.escapes(memref) && f.isScratch(memref, s.src, s.dst) && (!removed || !f.hasSuccessors(s.src, memref, 0, s.dst))
 }
 
 // merge inserts a slice, and moves the fused nest in front of point.
 func (f *fuser) merge(s *slice, point *ir.Op, removed bool) {
-	old := s.dst.op
 	s.insert(f.rw)
-	f.rekey(s.dst, old)
-	if point != old {
+	if point != s.dst.op {
 		f.rw.Move(s.dst.op, ir.Before(point))
 	}
 	if removed {
@@ -240,63 +232,3 @@ func (f *fuser) merge(s *slice, point *ir.Op, removed bool) {
 	s.dst.refresh()
 }
 
-func (f *fuser) fuseSiblings(dst *node) {
-	tried := map[*node]bool{dst: true}
-	for {
-		sibling, memref := f.nextSibling(dst, tried)
-		if sibling == nil {
-			return
-		}
-		tried[sibling] = true
-		first, second := inOrder(sibling, dst)
-		point, loads := f.meetingPoint(first, second), sibling.affine(ir.Read, memref)
-		if point == nil {
-			continue
-		}
-		depth := len(affinedep.CommonLoops(dst.op.Parent(), dst.affine(ir.Read, memref)...))
-		if best := f.choose(sibling, dst, loads, depth, loads, func(s *slice) bool {
-			// Joining a reduction to the outermost loop would put ops between the nodes.
-			return s.isMaximal() && (len(s.hosts) > 1 || !s.joinsReduction()) && f.isLegal(s, false)
-		}); best != nil {
-			f.merge(best, point, true)
-		}
-	}
-}
-
-func inOrder(a, b *node) (first, second *node) {
-	if b.op.IsBefore(a.op) {
-		return b, a
-	}
-	return a, b
-}
-
-// nextSibling returns a loop that is independent of dst and loads once from a memref
-// that dst loads from: one that the block defines, or one that an earlier node writes.
-func (f *fuser) nextSibling(dst *node, tried map[*node]bool) (*node, *ir.Value) {
-	loaded := memrefsOf(dst.affine(ir.Read))
-	for _, memref := range slices.Concat(f.block.Args(), loaded) {
-		if !slices.Contains(loaded, memref) {
-			continue
-		}
-		users := f.users(memref)
-		if memref.Block() != f.block {
-			writers := slices.DeleteFunc(f.writers(dst, memref), func(n *node) bool { return n.affine(ir.Write, memref) == nil })
-			users = slices.DeleteFunc(users, func(n *node) bool {
-				return !slices.ContainsFunc(writers, func(writer *node) bool { return isEdge(writer, n, memref) })
-			})
-			slices.SortFunc(users, func(a, b *node) int { return a.id - b.id })
-		}
-		for _, n := range users {
-			if !tried[n] && n.isLoop() && f.isSibling(n, dst, memref) {
-				return n, memref
-			}
-		}
-	}
-	return nil, nil
-}
-
-func (f *fuser) isSibling(n, dst *node, memref *ir.Value) bool {
-	stored := memrefsOf(n.affine(ir.Write))
-	return len(n.affine(ir.Read, memref)) == 1 && len(stored) <= 1 && !n.op.IsUsed() && !depends(inOrder(n, dst)) &&
-		(stored == nil || n.affine(ir.Read, stored[0]) == nil || len(f.writers(n, stored[0])) == 0)
-}

@@ -19,10 +19,12 @@ type node struct {
 	summary []affinedep.Access
 	// absorbed holds the producers that still stand, although a slice of them runs here.
 	absorbed []*node
+	// version counts the changes to op.
+	version int
 }
 
 func (n *node) refresh() {
-	n.accesses, n.summary = affinedep.Accesses(n.op), nil
+	n.accesses, n.summary, n.version = affinedep.Accesses(n.op), nil, n.version+1
 	for _, a := range n.accesses {
 		if i := slices.IndexFunc(n.summary, func(b affinedep.Access) bool { return a.Memref == b.Memref }); i >= 0 && a.Memref != nil {
 			n.summary[i].Kind |= a.Kind
@@ -65,11 +67,13 @@ type graph struct {
 	nodes map[*ir.Op]*node
 	// made counts the nodes that there have been.
 	made int
+	// depended remembers answers, by the ids and versions of two nodes.
+	depended map[[4]int]bool
 }
 
 // newGraph returns nil if the block has an op whose regions are beyond analysis.
 func newGraph(block *ir.Block) *graph {
-	g := &graph{block: block, nodes: map[*ir.Op]*node{}}
+	g := &graph{block: block, nodes: map[*ir.Op]*node{}, depended: map[[4]int]bool{}}
 	for op := range block.Ops() {
 		opaque := len(op.Regions()) > 0 && iface.JumpsHook.Of(op) == nil && !op.Def.HasTag("RegionBranchOpInterface")
 		if op.Is("affine.for") || op.IsUsed() || !opaque && op.MayHave(ir.AnyEffect) {
@@ -134,45 +138,58 @@ func meet(first, second *node, memref *ir.Value) bool {
 	})
 }
 
-// successors returns the nodes that depend on n through a memref.
-func (g *graph) successors(n *node, memref *ir.Value) []*node {
-	return slices.DeleteFunc(g.users(memref), func(other *node) bool { return !isEdge(n, other, memref) })
+// hasSuccessors reports whether more than count nodes, other than one, depend on n through a memref.
+func (g *graph) hasSuccessors(n *node, memref *ir.Value, count int, except *node) bool {
+	return slices.ContainsFunc(g.users(memref), func(other *node) bool {
+		if other != except && isEdge(n, other, memref) {
+			count--
+		}
+		return count < 0
+	})
 }
 
-// writers returns the nodes that write a memref before n uses it.
-func (g *graph) writers(n *node, memref *ir.Value) []*node {
-	return slices.DeleteFunc(g.users(memref), func(other *node) bool { return other.effects(memref)&ir.Write == 0 || !isEdge(other, n, memref) })
+// writer returns a node that writes a memref before n uses it, or nil.
+func (g *graph) writer(n *node, memref *ir.Value) *node {
+	for _, other := range slices.Backward(g.users(memref)) {
+		if other.effects(memref)&ir.Write != 0 && isEdge(other, n, memref) {
+			return other
+		}
+	}
+	return nil
 }
 
-// depends reports whether a later node must stay behind an earlier one.
-func depends(earlier, later *node) bool {
-	for _, result := range earlier.op.Results() {
+// depends reports whether a later op of the block must stay behind an earlier one.
+func (g *graph) depends(earlier, later *ir.Op) bool {
+	for _, result := range earlier.Results() {
 		for use := range result.Uses() {
-			if later.op.Contains(use.Op()) {
+			if later.Contains(use.Op()) {
 				return true
 			}
 		}
 	}
-	return meet(earlier, later, nil)
+	a, b := g.nodes[earlier], g.nodes[later]
+	if a == nil || b == nil || !affinedep.AnyPair(a.summary, b.summary, func(_, _ affinedep.Access) bool { return true }) {
+		return false
+	}
+	key := [...]int{a.id, a.version, b.id, b.version}
+	answer, known := g.depended[key]
+	if !known {
+		answer = meet(a, b, nil)
+		g.depended[key] = answer
+	}
+	return answer
 }
 
 // meetingPoint returns the op in front of which two nodes can both go, or nil.
 func (g *graph) meetingPoint(first, second *node) *ir.Op {
-	var point *ir.Op
-	for op := first.op.Next(); op != second.op; op = op.Next() {
-		n := g.nodes[op]
-		if n == nil {
-			n = &node{op: op}
-		}
-		if point == nil && depends(first, n) {
-			point = op
-		}
-		if point != nil && depends(n, second) {
+	point := first.op.Next()
+	for point != second.op && !g.depends(first.op, point) {
+		point = point.Next()
+	}
+	for op := second.op; op != point; {
+		if op = op.Prev(); g.depends(op, second.op) {
 			return nil
 		}
-	}
-	if point == nil {
-		return second.op
 	}
 	return point
 }

@@ -22,8 +22,8 @@ type judge struct {
 func (g *graph) isLegal(s *slice, kept bool) bool {
 	if s.joinsReduction() {
 		// The reduction keeps its order, so it is as if it ran whole one level up.
-		if len(s.hosts) == 1 {
-			return true
+		if len(s.hosts) == 1 || len(s.spans) == 1 {
+			return false
 		}
 		s = &slice{s.src, s.dst, s.hosts[:len(s.hosts)-1], s.spans[:len(s.spans)-1]}
 	}

@@ -58,9 +58,7 @@ func (s *slice) carry(rw *rewrite.Rewriter, reduction, before, end *ir.Op) {
 		rw.ReplaceUses(result, wider.Results()[count+i])
 		rw.SetOperand(wider.Body().Last(), count+i, result)
 	}
-	if host == s.dst.op {
-		s.dst.op = wider
-	}
+	s.hosts[len(s.hosts)-1] = wider
 }
 
 // sinkSequential moves inwards those loops of a perfect nest in which some dependence
@@ -70,20 +68,21 @@ func sinkSequential(rw *rewrite.Rewriter, n *node) *ir.Op {
 	if len(nest) == 1 || slices.ContainsFunc(nest, func(loop *ir.Op) bool { return len(loop.Results()) > 0 }) {
 		return n.op
 	}
-	sequential := make([]bool, len(nest))
+	// MLIR counts from the outermost loop of all, even for a nest that lies within others.
+	judged, sequential := append(affinedep.Loops(n.op, nil), nest...)[:len(nest)], make([]bool, len(nest))
 	affinedep.AnyPair(n.accesses, n.accesses, func(a, b affinedep.Access) bool {
-		p := affinedep.NewPair(n.op, a, b)
-		for i, loop := range nest {
+		p := affinedep.NewPair(judged[0], a, b)
+		for i, loop := range judged {
 			sequential[i] = sequential[i] || !p.Proves(p.Distance(loop), affine.Number(0))
 		}
 		return !slices.Contains(sequential, false)
 	})
-	for i, loop := range nest {
-		if !sequential[i] && slices.ContainsFunc(loop.Operands(), func(v *ir.Value) bool {
-			k := slices.Index(nest, affinedep.LoopOf(v))
-			return k >= 0 && sequential[k]
-		}) {
-			return n.op
+	for i, inner := range nest {
+		for k, outer := range nest[:i] {
+			if sequential[k] && !sequential[i] && (slices.Contains(inner.Operands(), affineloops.IV(outer)) ||
+				affinedep.Reverses(n.op, n.accesses, nil, outer, inner)) {
+				return n.op
+			}
 		}
 	}
 	for i := range nest {

@@ -179,10 +179,15 @@ func (s *slice) joinsReduction() bool {
 		slices.ContainsFunc(s.spans[:len(s.spans)-1], func(sp span) bool { return sp.isWhole() || slices.Contains(sp.lower.Operands, iv) }) {
 		return false
 	}
-	lower, upper := affineops.Bounds(last.loop)
-	hostLower, hostUpper := affineops.Bounds(s.host())
-	return affineloops.IsParallel(last.loop) && last.lower.Same(affineops.OfDims(ir.List(iv), affine.Dim(0))) &&
-		lower.Same(hostLower) && upper.Same(hostUpper) && affineops.Step(last.loop) == affineops.Step(s.host())
+	return affineloops.IsParallel(last.loop) && last.isAlong(s.host())
+}
+
+// isAlong reports whether the span starts at the iteration of a host that has the same range as its loop.
+func (s span) isAlong(host *ir.Op) bool {
+	lower, upper := affineops.Bounds(s.loop)
+	hostLower, hostUpper := affineops.Bounds(host)
+	return s.lower.Same(affineops.OfDims(ir.List(affineloops.IV(host)), affine.Dim(0))) &&
+		lower.Same(hostLower) && upper.Same(hostUpper) && affineops.Step(s.loop) == affineops.Step(host)
 }
 
 // join widens s to hold another slice as well.
@@ -256,6 +261,10 @@ func (s *slice) isWithinSource() bool {
 	return !slices.ContainsFunc(s.spans, func(sp span) bool {
 		if sp.isWhole() {
 			return false
+		}
+		// MLIR slices a loop with steps only along a host that is just like it.
+		if affineops.Step(sp.loop) > 1 && !slices.ContainsFunc(s.hosts, sp.isAlong) {
+			return true
 		}
 		space := affinedep.Around(s.dst.op)
 		host, in := s.iteration(space), space.Instance(s.src.op)

@@ -96,12 +96,7 @@ func coalesceAffine(rw *rewrite.Rewriter, band []*ir.Op) {
 	bySymbol := func(kind affine.Kind, x, y *ir.Value) *ir.Value {
 		return affineops.Apply(b, affine.NewMap(1, 1, affine.Binary(kind, affine.Dim(0), affine.Symbol(0))), x, y)
 	}
-	counts := ir.Each(uppers, func(upper affineops.Bound) *ir.Value {
-		if len(upper.Map.Results) == 1 {
-			return upper.Apply(b)
-		}
-		return b.ValueWith("affine.min", ir.Index, upper.Operands, ir.With("map", ir.AffineMap(upper.Map)))
-	})
+	counts := ir.Each(uppers, func(upper affineops.Bound) *ir.Value { return upper.Least(b) })
 	clamp(b, counts, func(i int) bool { return scfloops.AtLeast(uppers[i], 0) })
 	total := counts[0]
 	for _, count := range counts[1:] {

@@ -94,7 +94,7 @@ type jamming struct {
 
 func (j jamming) outermost(loop *ir.Op, reductions []Reduction) *ir.Op {
 	for i, r := range reductions {
-		identity, init := arith.Identity(r.Kind, r.Operand.Type()), loop.Group("inits")[i]
+		identity, init := r.Identity(), loop.Group("inits")[i]
 		if idempotent := !slices.Contains([]string{"addf", "mulf", "addi", "muli", "xori"}, r.Kind); !idempotent && init.Constant() != identity {
 			init = arith.Constant(j.rw.At(loop), identity)
 		}

@@ -77,8 +77,8 @@ func Trips(loop *ir.Op) (count int64, ok bool) {
 	return max(count, 0), true
 }
 
-// tripsDivide reports whether how often a loop runs is known to be a multiple of factor.
-func tripsDivide(loop *ir.Op, factor int64) bool {
+// TripsDivide reports whether how often a loop runs is known to be a multiple of factor.
+func TripsDivide(loop *ir.Op, factor int64) bool {
 	counts, ok := trips(loop)
 	return factor == 1 || ok && !slices.ContainsFunc(counts.Map.Results, func(e *affine.Expr) bool { return e.KnownDivisor()%factor != 0 })
 }
@@ -162,6 +162,9 @@ func Reductions(loop *ir.Op) (all []Reduction, ok bool) {
 }
 
 var reductionKinds = [...]string{"addf", "mulf", "minimumf", "maximumf", "minnumf", "maxnumf", "addi", "muli", "andi", "ori", "xori", "mins", "maxs", "minu", "maxu"}
+
+// Identity returns the scalar that leaves the other operand as it is.
+func (r Reduction) Identity() *ir.Attr { return arith.Identity(r.Kind, r.Operand.Type()) }
 
 // Combine builds the reduction's op on other operands. A promise that it does not
 // overflow held only for the original order, and is dropped.

@@ -107,7 +107,7 @@ func tileNest(rw *rewrite.Rewriter, nest []*ir.Op, sizes []int64) []*ir.Op {
 		end := shifted(IV(tiles), sizes[i]*step)
 		if count, ok := Trips(loop); ok && count < sizes[i] {
 			end = shifted(IV(tiles), count*step)
-		} else if !tripsDivide(loop, sizes[i]) {
+		} else if !TripsDivide(loop, sizes[i]) {
 			end = upper.Join(end)
 			last := len(upper.Map.Results)
 			end = end.WithResults(append(end.Map.Results[last:], end.Map.Results[:last]...))

@@ -71,7 +71,7 @@ func (u *unroll) Run(rw *rewrite.Rewriter, function *ir.Op) error {
 		for _, loop := range innermost {
 			factor := u.factor
 			count, known := Trips(loop)
-			if factor == fully || u.upTo && count < factor && known || u.wholeRest && !u.upTo && (known && count < factor || !tripsDivide(loop, factor)) {
+			if factor == fully || u.upTo && count < factor && known || u.wholeRest && !u.upTo && (known && count < factor || !TripsDivide(loop, factor)) {
 				factor = count
 			}
 			changed = c.unroll(loop, factor) || changed
@@ -132,7 +132,7 @@ func widen(rw *rewrite.Rewriter, loop *ir.Op, factor int64) bool {
 	if count, ok := Trips(loop); ok && count < factor || step > math.MaxInt64/factor {
 		return false
 	}
-	if !tripsDivide(loop, factor) {
+	if !TripsDivide(loop, factor) {
 		count, ok := trips(loop)
 		if !ok || len(count.Map.Results) != 1 {
 			return false

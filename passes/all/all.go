@@ -6,6 +6,7 @@ import (
 	"mlirplay/passes/affinefusion"
 	"mlirplay/passes/affineloops"
 	"mlirplay/passes/affinescalrep"
+	"mlirplay/passes/affinevector"
 	"mlirplay/passes/arithexpand"
 	"mlirplay/passes/bufferize"
 	"mlirplay/passes/bufferopt"
@@ -46,6 +47,7 @@ import (
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
 	&affinefusion.Pass,
+	&affinevector.Pass,
 	&arithexpand.Pass,
 	&affineloops.Coalesce,
 	&affineloops.Hoist,

@@ -1,6 +1,8 @@
 package scfloops
 
 import (
+	"slices"
+
 	"mlirplay/core/affine"
 	affineops "mlirplay/core/dialect/affine"
 	"mlirplay/core/dialect/arith"
@@ -51,7 +53,9 @@ func (p *peel) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 // returns a copy that goes on from there. Unless ordered says that the loop's range
 // holds the point, clamp brings it inside, so that an empty loop stays empty.
 func split(rw *rewrite.Rewriter, loop *ir.Op, point affineops.Bound, ordered bool, clamp string, limit *ir.Value) (rest *ir.Op) {
-	at := rw.OrFold(point.Apply(&rw.Builder))
+	t := limit.Type()
+	point.Operands = ir.Each(point.Operands, func(v *ir.Value) *ir.Value { return cast(rw, ir.Index, v) })
+	at := cast(rw, t, rw.OrFold(point.Apply(&rw.Builder)))
 	if !ordered {
 		at = arith.Binary(&rw.Builder, clamp, at, limit)
 	}
@@ -67,10 +71,22 @@ func split(rw *rewrite.Rewriter, loop *ir.Op, point affineops.Bound, ordered boo
 	return rest
 }
 
+func cast(rw *rewrite.Rewriter, t *ir.Type, v *ir.Value) *ir.Value {
+	if v.Type() == t {
+		return v
+	}
+	return rw.OrFold(rw.Value("arith.index_cast", t, v))
+}
+
+// isConstant reports whether a loop's bounds and step are constants of at most 64 bits.
+func isConstant(loop *ir.Op) bool {
+	return !slices.ContainsFunc(loop.Operands()[:3], func(v *ir.Value) bool { return v.Constant() == nil || v.Type().Width() > 64 })
+}
+
 func peelFirst(rw *rewrite.Rewriter, loop *ir.Op) bool {
 	lower, upper, step := loop.Operand(0), loop.Operand(1), loop.Operand(2)
 	size, known := step.ConstantInt()
-	if lower.Type() != ir.Index || known && Exceeds(iface.Dynamic(lower), iface.Dynamic(upper), -size) {
+	if lower.Type().Width() != 64 && !isConstant(loop) || known && Exceeds(iface.Dynamic(lower), iface.Dynamic(upper), -size) {
 		return false
 	}
 	second := affineops.Bound{Map: affine.NewMap(0, 2, affine.Add(affine.Symbol(0), affine.Symbol(1))), Operands: ir.List(lower, step)}
@@ -82,7 +98,7 @@ func peelLast(rw *rewrite.Rewriter, loop *ir.Op) bool {
 	lower, upper, step := loop.Operand(0), loop.Operand(1), loop.Operand(2)
 	s := affine.Symbols(0, 3)
 	excess := affineops.Bound{Map: affine.NewMap(0, 3, affine.Mod(affine.Sub(s[1], s[0]), s[2])), Operands: ir.List(lower, upper, step)}
-	if size, known := step.ConstantInt(); lower.Type() != ir.Index || known && size <= 1 || excess.Composed().Map.Results[0].IsConst(0) {
+	if size, known := step.ConstantInt(); lower.Type().Width() > 64 || known && size <= 1 || excess.Composed().Map.Results[0].IsConst(0) {
 		return false
 	}
 	last := excess.Each(func(e *affine.Expr) *affine.Expr { return affine.Sub(s[1], e) })

@@ -50,6 +50,14 @@ func (b Bound) Same(other Bound) bool {
 // Apply builds an affine.apply of a bound with one result.
 func (b Bound) Apply(builder *ir.Builder) *ir.Value { return Apply(builder, b.Map, b.Operands...) }
 
+// Least builds the least of b's results.
+func (b Bound) Least(builder *ir.Builder) *ir.Value {
+	if len(b.Map.Results) == 1 {
+		return b.Apply(builder)
+	}
+	return builder.ValueWith("affine.min", ir.Index, b.Operands, ir.With("map", ir.AffineMap(b.Map)))
+}
+
 // Step returns the step of an affine.for.
 func Step(loop *ir.Op) int64 { return loop.Attr("step").Int64() }
 

@@ -97,6 +97,9 @@ func (b Bound) Composed() Bound {
 		m = m.Replace(dimExprs, symbolExprs, len(dims), len(symbols))
 	}
 	b = Bound{m, append(dims, symbols...)}.Canonical()
+	if whole := b.rejoined(); len(whole.Operands) > len(b.Operands) {
+		b = whole.Canonical()
+	}
 	b.Map = b.Map.Simplify()
 	return b
 }

@@ -18,12 +18,14 @@ func defineFolds(d *ir.Dialect) {
 	rewrite.FoldHook.Set(foldFor, d.Op("for"))
 	rewrite.FoldHook.Set(foldParallel, d.Op("parallel"))
 	rewrite.FoldHook.Set(foldIf, d.Op("if"))
-	rewrite.FoldHook.Set(memref.FoldOperandCasts, d.Ops("load store prefetch dma_start dma_wait")...)
+	rewrite.FoldHook.Set(memref.FoldOperandCasts, d.Ops("store prefetch dma_start dma_wait")...)
+	rewrite.FoldHook.Set(foldLoad, d.Op("load"))
 	rewrite.FoldHook.Set(foldDelinearize, d.Op("delinearize_index"))
 	rewrite.FoldHook.Set(foldLinearize, d.Op("linearize_index"))
 	rewrite.AddCanonical(d,
 		rewrite.On("affine.delinearize_index", "DropUnitSizes", dropUnitSizes),
 		rewrite.On("affine.delinearize_index", "SplitOfJoin", splitOfJoin),
+		rewrite.On("affine.delinearize_index", "SplitLastJoined", splitLastJoined),
 		rewrite.On("affine.linearize_index", "JoinOfSplit", joinOfSplit),
 		rewrite.On("affine.linearize_index", "DropZeroIndices", dropZeroIndices),
 		rewrite.On("affine.min affine.max", "ExtremeOfOne", extremeOfOne),
@@ -41,7 +43,40 @@ func foldApply(op *ir.Op) rewrite.Folded {
 	if len(b.Operands) > 0 && !slices.ContainsFunc(b.Operands, func(v *ir.Value) bool { return v.Constant() != nil }) {
 		return rewrite.NoFold
 	}
-	return rewrite.ToAttr(b.values()[0])
+	if value := b.values()[0]; value != nil || slices.ContainsFunc(b.Operands, func(v *ir.Value) bool { return v.Constant().Kind() != ir.IntegerAttr }) {
+		return rewrite.ToAttr(value)
+	}
+	// With all its operands known, it divides by zero.
+	return rewrite.ToAttr(ir.LookupAttr("ub.poison").Attr())
+}
+
+// foldLoad reads from a constant global.
+func foldLoad(op *ir.Op) rewrite.Folded {
+	source := op.Operand(0).From("memref.get_global")
+	if source == nil {
+		return memref.FoldOperandCasts(op)
+	}
+	var data *ir.Attr
+	for global := range op.Enclosing(ir.SymbolTable).Children() {
+		if global.Is("memref.global") && global.SymbolName() == source.Attr("name").Text() {
+			if global.Attr("constant") != nil {
+				data = global.Attr("initial_value")
+			}
+			break
+		}
+	}
+	if data.Kind() != ir.DenseAttr {
+		return rewrite.NoFold
+	}
+	var position int64
+	for i, e := range op.Attr("map").Map().Results {
+		if size := source.Type().Shape()[i]; e.Kind == affine.KindConst && e.Value >= 0 && e.Value < size {
+			position = position*size + e.Value
+		} else if !data.IsSplat() {
+			return rewrite.NoFold
+		}
+	}
+	return rewrite.ToAttr(data.At(int(position)))
 }
 
 // extreme returns the greatest or least of values, or nil if one is not known.

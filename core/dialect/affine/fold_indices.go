@@ -143,6 +143,70 @@ func splitOfJoin(rw *rewrite.Rewriter, op *ir.Op) bool {
 	return rw.Replace(op, slices.Concat(leading, joined.indices[i:])...)
 }
 
+// splitLastJoined splits on its own the last index of a disjoint linearize_index,
+// if some of the last sizes multiply to its size.
+func splitLastJoined(rw *rewrite.Rewriter, op *ir.Op) bool {
+	inner := op.Operand(0).From("affine.linearize_index")
+	if inner == nil || !inner.Attr("disjoint").Bool() {
+		return false
+	}
+	joined, sizes := digitsOf(inner), digitsOf(op).sizes
+	last, numbers := len(joined.sizes)-1, iface.Numbers(sizes)
+	for j := len(sizes) - 2; j > 0 && last > 0; j-- {
+		if product := ir.Product(numbers[j:]); product != ir.Dynamic && joined.sizes[last] == iface.Static(product) {
+			leading := split(&rw.Builder, digits{joined.indices[:last], joined.sizes[:last]}.join(&rw.Builder, inner), sizes[:j])
+			return rw.Replace(op, slices.Concat(leading, split(&rw.Builder, joined.indices[last], sizes[j:]))...)
+		}
+	}
+	return false
+}
+
+// rejoined returns b with the index that a delinearize_index of static sizes split,
+// in place of each sum that puts all its parts together again.
+func (b Bound) rejoined() Bound {
+	for _, v := range b.Operands {
+		op := v.From("affine.delinearize_index")
+		if op == nil || v.Index() > 0 || len(op.Operands()) > 1 {
+			continue
+		}
+		sizes, inputs := iface.Numbers(digitsOf(op).sizes), append(affine.Dims(0, b.Map.Dims), affine.Symbols(0, b.Map.Symbols)...)
+		var parts []*affine.Expr
+		for i, result := range op.Results() {
+			if at := slices.Index(b.Operands, result); at >= 0 {
+				parts = append(parts, affine.Mul(inputs[at], affine.Const(ir.Product(sizes[i+1:]))))
+			}
+		}
+		if len(parts) == len(sizes) {
+			m := affine.NewMap(b.Map.Dims, b.Map.Symbols+1, b.Map.Results...)
+			whole := affine.Symbol(b.Map.Symbols)
+			b = Bound{m, append(slices.Clip(b.Operands), op.Operand(0))}.Each(func(e *affine.Expr) *affine.Expr { return replaceSum(e, parts, whole) })
+		}
+	}
+	return b
+}
+
+// replaceSum puts whole in place of parts, in each sum within e that has them all.
+func replaceSum(e *affine.Expr, parts []*affine.Expr, whole *affine.Expr) *affine.Expr {
+	if !e.IsBinary() {
+		return e
+	}
+	terms := ir.List(e)
+	for terms[0].Kind == affine.KindAdd {
+		terms = slices.Replace(terms, 0, 1, terms[0].LHS, terms[0].RHS)
+	}
+	for _, part := range parts {
+		i := slices.IndexFunc(terms, part.Equal)
+		if i < 0 {
+			return affine.Binary(e.Kind, replaceSum(e.LHS, parts, whole), replaceSum(e.RHS, parts, whole))
+		}
+		terms = slices.Delete(terms, i, i+1)
+	}
+	for _, term := range terms {
+		whole = affine.Add(whole, term)
+	}
+	return whole
+}
+
 // joinOfSplit merges the first run of indices that one delinearize_index made, in
 // order and with the same sizes.
 func joinOfSplit(rw *rewrite.Rewriter, op *ir.Op) bool {
@@ -162,9 +226,23 @@ func joinOfSplit(rw *rewrite.Rewriter, op *ir.Op) bool {
 		if length < 2 {
 			continue
 		}
-		size, merged := productOf(&rw.Builder, d.sizes[start:start+length]), inner.Operand(0)
-		if length < len(parts.indices) {
-			merged = split(&rw.Builder, merged, slices.Replace(parts.sizes, first, first+length, size))[first]
+		// A first size that only op has may be defined too late for inner.
+		sizes, merged := d.sizes[start:start+length], inner.Operand(0)
+		early := sizes
+		if sizes[0].Value != nil {
+			early = parts.sizes[first : first+length]
+		}
+		var size iface.Mixed
+		rw.Within(ir.Before(inner), func() {
+			size = productOf(&rw.Builder, early)
+			if length < len(parts.indices) {
+				coarse := split(&rw.Builder, merged, slices.Replace(slices.Clone(parts.sizes), first, first+length, size))
+				merged = coarse[first]
+				rw.Replace(inner, slices.Concat(coarse[:first], split(&rw.Builder, merged, parts.sizes[first:first+length]), coarse[first+1:])...)
+			}
+		})
+		if d = digitsOf(op); early[0] != sizes[0] {
+			size = productOf(&rw.Builder, d.sizes[start:start+length])
 		}
 		d.indices = slices.Replace(slices.Clone(d.indices), start, start+length, merged)
 		d.sizes = slices.Replace(d.sizes, start, start+length, size)

@@ -190,8 +190,12 @@ func (b Bound) dropDigit(e *affine.Expr) *affine.Expr {
 
 // divisorOf returns a number that e is a multiple of.
 func (b Bound) divisorOf(e *affine.Expr) int64 {
-	if v := b.WithResults(ir.List(e)).operand(); v != nil && ivRange(v).known {
-		return affine.GCD(ivRange(v).least, v.Block().Parent().Attr("step").Int64())
+	if v := b.WithResults(ir.List(e)).operand(); v != nil && v.IsArg() && v.Index() == 0 && v.Block().Parent().Is("affine.for") {
+		lower, _, step := RangeOf(v)
+		for _, start := range lower.Map.Results {
+			step = affine.GCD(step, start.KnownDivisor())
+		}
+		return step
 	}
 	return e.KnownDivisor()
 }

@@ -21,7 +21,7 @@ const (
 
 func tripsBetween(distance, step *big.Int) int {
 	switch {
-	case step == nil && distance != nil && distance.Sign() <= 0:
+	case step == nil && distance != nil && distance.Sign() <= 0, step != nil && (step.Sign() == 0 || distance != nil && step.Sign() < 0 && distance.Sign() > 0):
 		return never
 	case distance == nil || step == nil || step.Sign() <= 0:
 		return unknownTrips
@@ -78,52 +78,52 @@ func trivialFor(rw *rewrite.Rewriter, op *ir.Op) bool {
 // carryBeforeCast makes a loop carry a tensor in the type it had before a cast forgot its sizes.
 func carryBeforeCast(rw *rewrite.Rewriter, op *ir.Op) bool {
 	for i, init := range op.Group("initArgs") {
-		cast, result := init.From("tensor.cast"), op.Results()[i]
-		if cast == nil || !result.HasOneUse() {
+		source, result := beforeCast(init), op.Results()[i]
+		if source == nil || !result.HasOneUse() {
 			continue
 		}
-		vague, sharp := init.Type(), cast.Operand(0).Type()
-		if vague == sharp || !vague.IsRanked() || !sharp.IsRanked() || !iface.KeepsSizes(vague.Shape(), sharp.Shape()) {
-			continue
-		}
-		retype := func(v *ir.Value) {
-			v.SetType(sharp)
-			rw.Point = ir.AfterDef(v)
-			back := iface.CastTo(&rw.Builder, vague, v)
-			rw.ReplaceUsesIf(v, back, func(use *ir.Use) bool { return use.Op() != back.Op() })
-		}
-		retype(op.Body().Arg(1 + i))
-		retype(result)
+		sharp := source.Type()
+		retype(rw, op.Body().Arg(1+i), sharp)
+		retype(rw, result, sharp)
 		yield := op.Body().Last()
 		rw.SetOperand(yield, i, iface.CastTo(rw.At(yield), sharp, yield.Operand(i)))
-		return rw.SetOperand(op, 3+i, cast.Operand(0))
+		return rw.SetOperand(op, 3+i, source)
 	}
 	return false
 }
 
-// whileConditionHolds uses, in the body, that the condition was true.
-func whileConditionHolds(rw *rewrite.Rewriter, op *ir.Op) (changed bool) {
-	terminator := op.Body().Last()
-	condition := terminator.Operand(0)
-	for i, passed := range terminator.Operands()[1:] {
-		arg := arm(op, 1).Arg(i)
-		if passed == condition && arg.IsUsed() {
-			rw.ReplaceUses(arg, arith.Constant(rw.At(op), ir.True))
-			changed = true
-		}
-		if test := condition.From("arith.cmpi"); test != nil {
-			for _, user := range slices.Collect(arg.Uses()) {
-				again, side := user.Op(), user.Index()
-				if again.Is(test.Name()) && again.Block() != nil && test.Operand(side) == passed && again.Operand(1-side) == test.Operand(1-side) {
-					same := again.Enum("predicate") == test.Enum("predicate")
-					if same || again.Enum("predicate") == arith.Negated(test.Enum("predicate")) {
-						changed = rw.Replace(again, arith.Constant(rw.At(op), ir.Bool(same)))
-					}
-				}
-			}
+// shareBeforeCast is carryBeforeCast for the outputs of a forall.
+func shareBeforeCast(rw *rewrite.Rewriter, op *ir.Op) (changed bool) {
+	start, _ := op.GroupSpan("outputs")
+	for i, arg := range forallLoop(op).Carried {
+		if source := beforeCast(op.Operand(start + i)); source != nil {
+			retype(rw, arg, source.Type())
+			retype(rw, op.Results()[i], source.Type())
+			changed = rw.SetOperand(op, start+i, source)
 		}
 	}
 	return changed
+}
+
+// beforeCast returns the tensor that v is a cast of, if that forgets some sizes.
+func beforeCast(v *ir.Value) *ir.Value {
+	if cast := v.From("tensor.cast"); cast != nil {
+		if vague, sharp := v.Type(), cast.Operand(0).Type(); vague != sharp && vague.IsRanked() && sharp.IsRanked() && iface.KeepsSizes(vague.Shape(), sharp.Shape()) {
+			return cast.Operand(0)
+		}
+	}
+	return nil
+}
+
+// retype changes the type of a tensor, and casts it back for all but the parallel insertions into it.
+func retype(rw *rewrite.Rewriter, v *ir.Value, t *ir.Type) {
+	old := v.Type()
+	v.SetType(t)
+	rw.Point = ir.AfterDef(v)
+	back := iface.CastTo(&rw.Builder, old, v)
+	rw.ReplaceUsesIf(v, back, func(use *ir.Use) bool {
+		return use.Op() != back.Op() && (use.Index() != 1 || use.Op().Parent() != v.Block().Last() || !v.Block().Last().Is("scf.forall.in_parallel"))
+	})
 }
 
 // trivialDims marks the dimensions that run once, and reports whether any never runs.

@@ -1,0 +1,62 @@
+package affinefusion
+
+import (
+	"slices"
+
+	"mlirplay/core/ir"
+	"mlirplay/passes/affinedep"
+)
+
+// fuseSiblings takes into dst the loops that are independent of it, and load once
+// from a memref that it loads from.
+func (f *fuser) fuseSiblings(dst *node) {
+	tried := map[*node]bool{dst: true}
+	for changed := true; changed; {
+		loaded := memrefsOf(dst.affine(ir.Read))
+		arguments := slices.DeleteFunc(slices.Clone(f.block.Args()), func(v *ir.Value) bool { return !slices.Contains(loaded, v) })
+		changed = slices.ContainsFunc(append(arguments, loaded...), func(memref *ir.Value) bool {
+			return slices.ContainsFunc(f.sharers(dst, memref), func(n *node) bool {
+				if tried[n] || !isPlainReader(n, memref) {
+					return false
+				}
+				tried[n] = true
+				return f.fuseSibling(n, dst, memref)
+			})
+		})
+	}
+}
+
+// sharers returns the nodes that get a memref from where dst does: from the block, or from an earlier writer.
+func (f *fuser) sharers(dst *node, memref *ir.Value) []*node {
+	users := f.users(memref)
+	if memref.Block() == f.block {
+		return users
+	}
+	writer := f.writer(dst, memref)
+	slices.SortFunc(users, func(a, b *node) int { return a.id - b.id })
+	return slices.DeleteFunc(users, func(n *node) bool { return writer == nil || !writer.op.IsBefore(n.op) })
+}
+
+// isPlainReader reports whether n is a loop that loads once from a memref, and stores to one at most.
+func isPlainReader(n *node, memref *ir.Value) bool {
+	return n.isLoop() && !n.op.IsUsed() && len(n.affine(ir.Read, memref)) == 1 && len(memrefsOf(n.affine(ir.Write))) <= 1
+}
+
+func (f *fuser) fuseSibling(sibling, dst *node, memref *ir.Value) bool {
+	first, second := sibling, dst
+	if second.op.IsBefore(first.op) {
+		first, second = second, first
+	}
+	point := f.meetingPoint(first, second)
+	if point == nil || f.depends(first.op, second.op) || slices.ContainsFunc(memrefsOf(sibling.affine(ir.Write)), func(stored *ir.Value) bool {
+		return sibling.affine(ir.Read, stored) != nil && f.writer(sibling, stored) != nil
+	}) {
+		return false
+	}
+	loads, depth := sibling.affine(ir.Read, memref), len(affinedep.CommonLoops(dst.op.Parent(), dst.affine(ir.Read, memref)...))
+	best := f.choose(sibling, dst, loads, depth, loads, func(s *slice) bool { return s.isMaximal() && f.isLegal(s, false) })
+	if best != nil {
+		f.merge(best, point, true)
+	}
+	return best != nil
+}
