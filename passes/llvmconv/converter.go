@@ -25,6 +25,8 @@ type Converter struct {
 	Symbols ir.Symbols
 
 	types sync.Map
+	// structs has the named structs that have been met, by name.
+	structs sync.Map
 	// suffixes has, for a name, how many numbered forms of it are known to be taken.
 	suffixes map[string]int
 }
@@ -102,6 +104,7 @@ func (c *Converter) Types(types []*ir.Type) ([]*ir.Type, bool) {
 func (c *Converter) convert(t *ir.Type) *ir.Type {
 	switch {
 	case llvm.IsCompatible(t):
+		c.claim(t)
 		return t
 	case t.IsInt() || t.IsFloat() && t.Format() != num.TF32:
 		return ir.Int(t.Width())
@@ -153,11 +156,10 @@ func (c *Converter) aggregate(t *ir.Type) *ir.Type {
 		}
 	case t.Is(llvm.StructName):
 		if fields, ok := c.Types(llvm.Fields(t)); ok {
-			params := slices.Clone(llvm.WithFields(t, fields).Params())
-			if params[0] != nil {
-				params[0] = ir.String("_Converted." + params[0].Text())
+			if name := t.Params()[0]; name != nil {
+				return c.claim(llvm.Renamed(t, "_Converted."+name.Text(), fields))
 			}
-			return t.Def().Type(params...)
+			return llvm.WithFields(t, fields)
 		}
 	case t.Is(llvm.FuncName):
 		params, ok := c.Types(llvm.FuncParams(t))
@@ -166,6 +168,16 @@ func (c *Converter) aggregate(t *ir.Type) *ir.Type {
 		}
 	}
 	return nil
+}
+
+// claim returns t, or nil if it is a struct whose name one with other fields has taken.
+func (c *Converter) claim(t *ir.Type) *ir.Type {
+	if t.Is(llvm.StructName) && t.Params()[0] != nil && !llvm.IsOpaque(t) {
+		if first, _ := c.structs.LoadOrStore(t.Params()[0], t); first != t {
+			return nil
+		}
+	}
+	return t
 }
 
 // Pointer returns the type of pointers into a memref, or nil if its memory space has no number.

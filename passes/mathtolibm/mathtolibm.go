@@ -7,6 +7,7 @@ import (
 
 	"mlirplay/core/dialect/arith"
 	"mlirplay/core/dialect/function"
+	"mlirplay/core/dialect/vector"
 	"mlirplay/core/ir"
 	"mlirplay/core/rewrite"
 	"mlirplay/passes"
@@ -42,9 +43,9 @@ func scalarize(rw *rewrite.Rewriter, op *ir.Op) bool {
 	}
 	result := arith.Float(&rw.Builder, t, 0)
 	for position := range rewrite.Unrolled(op, t.Shape()) {
-		at := ir.With("static_position", ir.DenseArray(ir.I64, position...))
-		elements := ir.Each(op.Operands(), func(v *ir.Value) *ir.Value { return rw.ValueWith("vector.extract", t.Elem(), ir.List(v), at) })
-		result = rw.ValueWith("vector.insert", t, ir.List(rw.Value(op.Name(), t.Elem(), elements...), result), at)
+		at := vector.At(position...)
+		elements := ir.Each(op.Operands(), func(v *ir.Value) *ir.Value { return vector.Extract(&rw.Builder, v, at) })
+		result = vector.Insert(&rw.Builder, rw.Value(op.Name(), t.Elem(), elements...), result, at)
 	}
 	return rw.Replace(op, result)
 }

@@ -1,5 +1,5 @@
 // Package tollvm owns the passes that lower arith, cf, complex, func, index,
-// math, memref, ub and vector to the llvm dialect. Each dialect's rules are in
+// math, memref, nvvm, ub and vector to the llvm dialect. Each dialect's rules are in
 // files of its name.
 //
 // The passes are fragile as MLIR's are: lowering one dialect may leave its ops
@@ -59,6 +59,8 @@ func (s *settings) patterns(c *llvmconv.Converter, dialect string) []rewrite.Pat
 		return c.Patterns(mathRules(!s.keepLog1p)...)
 	case "memref":
 		return c.Patterns(memrefRules(heap{s.alignedAlloc, s.genericRuntime})...)
+	case "nvvm":
+		return nvvmPatterns
 	case "ub":
 		return c.Patterns(ubRules...)
 	case "vector":

@@ -96,6 +96,11 @@ func WithFields(t *ir.Type, fields []*ir.Type) *ir.Type {
 	return t.Def().Type(structParams(t.Params()[0], fields, formOf(t.Params()))...)
 }
 
+// Renamed returns a named struct, or its mention within itself, with another name and compatible fields.
+func Renamed(t *ir.Type, name string, fields []*ir.Type) *ir.Type {
+	return t.Def().Type(structParams(ir.String(name), fields, min(formOf(t.Params()), enclosing))...)
+}
+
 // Fields returns the fields of a struct type.
 func Fields(t *ir.Type) []*ir.Type { return typesIn(t.Params()[1]) }
 

@@ -45,8 +45,6 @@ func sizesOf(op *ir.Op) []iface.Mixed {
 		return iface.Merge(op.Type().Shape(), op.Group("sizes"))
 	case op.Is("memref.subview"):
 		return iface.Without(iface.SliceOf(op).Sizes, droppedBy(op))
-	case op.Is("memref.reinterpret_cast"):
-		return iface.SliceOf(op).Sizes
 	}
 	return nil
 }

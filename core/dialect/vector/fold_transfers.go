@@ -82,7 +82,7 @@ func foldWrite(op *ir.Op) rewrite.Folded {
 // simplifyTransfer records what is known to be in bounds, and drops a full mask and casts.
 func simplifyTransfer(op *ir.Op) rewrite.Folded {
 	t := TransferOf(op)
-	dims, changed, all, some := Dims(t.Vector), false, true, false
+	dims, changed, all := Dims(t.Vector), false, true
 	for i, e := range t.Map.Results {
 		if dim := int(e.Value); e.IsDim(dim) {
 			start, known := t.Indices[dim].ConstantInt()
@@ -90,10 +90,10 @@ func simplifyTransfer(op *ir.Op) rewrite.Folded {
 			if !t.InBounds[i] && known && size != ir.Dynamic && !dims[i].Scalable && start <= size-dims[i].Size {
 				t.InBounds[i], changed = true, true
 			}
-			all, some = all && t.InBounds[i], true
+			all = all && t.InBounds[i]
 		}
 	}
-	if all && some && t.MayLeave() { // a broadcast reads nothing more
+	if all && t.MayLeave() { // a broadcast reads nothing more
 		t.InBounds, changed = slices.Repeat(ir.List(true), len(t.InBounds)), true
 	}
 	if changed {
