@@ -5,6 +5,7 @@ import (
 
 	"mlirplay/core/dialect/bufferization"
 	"mlirplay/core/dialect/memref"
+	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 )
 
@@ -13,6 +14,10 @@ import (
 // rewrite makes the ops within root work on buffers. Between a rewritten op and
 // its users stands a to_tensor, which goes once they are rewritten too.
 func (s *state) rewrite(root *ir.Op) {
+	var declared []*ir.Type
+	if root.Is("func.func") {
+		_, declared = iface.Signature(root)
+	}
 	work := slices.DeleteFunc(slices.Collect(root.PostOrder()), func(op *ir.Op) bool { return !hasTensors(op) })
 	tell := s.Inserted
 	s.Inserted = func(op *ir.Op) {
@@ -38,14 +43,14 @@ func (s *state) rewrite(root *ir.Op) {
 		}
 	}
 	if root.Is("func.func") && s.boundaryLayout == inferLayout {
-		s.tightenResults(root)
+		s.tightenResults(root, declared)
 	}
 	s.checkFinished(root)
 }
 
 func (s *state) checkFinished(root *ir.Op) {
 	for op := range root.PostOrder() {
-		if !s.unknownOps && hasTensors(op) && s.isWanted(op) && !op.IsDead() &&
+		if !s.unknownOps && hasTensors(op) && s.isWanted(op) && !op.IsDead() && len(op.Successors()) == 0 &&
 			!op.Is("bufferization.to_tensor") && !op.Is("bufferization.to_buffer") {
 			panic(op.Errorf("cannot be bufferized; lower it first, or pass 'allow-unknown-ops'"))
 		}
@@ -56,6 +61,14 @@ func (s *state) checkFinished(root *ir.Op) {
 func (o *options) isWanted(op *ir.Op) bool {
 	dialect := ir.DialectOf(op.Name())
 	return (dialect != "func" || o.functionBoundaries) && (len(o.dialects) == 0 || slices.Contains(o.dialects, dialect))
+}
+
+// spaceOf returns the memory space for a tensor about which nothing else is known.
+func (o *options) spaceOf(t *ir.Type) *ir.Attr {
+	if o.encodedSpaces && t.IsRanked() {
+		return t.Encoding()
+	}
+	return nil
 }
 
 func plainBuffer(t *ir.Type, space *ir.Attr) *ir.Type {
@@ -98,6 +111,9 @@ func (s *state) bufferType(v *ir.Value) *ir.Type {
 	}
 	for {
 		m := s.model(owner(v))
+		if m != nil && isJoin(v) {
+			return s.joinType(v)
+		}
 		if m != nil && m.bufferType != nil {
 			return m.bufferType(s, v)
 		}
@@ -106,7 +122,7 @@ func (s *state) bufferType(v *ir.Value) *ir.Type {
 			sources = s.sources(v)
 		}
 		if len(sources) == 0 || !sources[0].equivalent {
-			return withLayout(s.unknownLayout, v.Type(), nil)
+			return withLayout(s.unknownLayout, v.Type(), s.spaceOf(v.Type()))
 		}
 		if v = sources[0].use.Value(); !isTensor(v) {
 			return v.Type()

@@ -52,7 +52,7 @@ func (s *state) clobbers(write, read *ir.Use) bool {
 	}
 	return slices.ContainsFunc(definitions, func(definition *ir.Value) bool {
 		if op := definition.Op(); op != nil && (s.happensBefore(writer, op) || op != writer && op.Contains(writer)) ||
-			op == nil && definition.Block().Ancestor(writer) == nil {
+			op == nil && !s.dominance.Available(definition, writer) {
 			return false
 		}
 		aliases := s.aliases(write)
@@ -71,11 +71,25 @@ func (s *state) runOnce(reader, writer *ir.Op, definitions []*ir.Value) bool {
 				return false
 			}
 		}
-		if from, to := reader.Block(), writer.Block(); reaches(from, to, definition.Block()) && reaches(to, from, definition.Block()) {
-			return false
+		for from := reader.Block(); from != nil && from.Parent() != nil; from = from.Parent().Block() {
+			if len(from.Successors()) == 0 {
+				continue
+			}
+			if to, avoid := within(from.Region(), writer.Block()), within(from.Region(), definition.Block()); to != nil &&
+				reaches(from, to, avoid) && reaches(to, from, avoid) {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// within returns the block of region that is or holds block, or nil.
+func within(region *ir.Region, block *ir.Block) *ir.Block {
+	for block != nil && block.Region() != region {
+		block = block.Parent().Block()
+	}
+	return block
 }
 
 // reaches reports whether branches lead from one block to another, without passing avoid.

@@ -76,6 +76,10 @@ func modelFor(op *ir.Op) *model {
 		return arithModel(name)
 	case "bufferization":
 		return bufferizationModel(name)
+	case "cf":
+		return branchModel()
+	case "ml_program":
+		return globalModel(name)
 	case "func":
 		return funcModel(name)
 	case "linalg":
@@ -90,18 +94,21 @@ func modelFor(op *ir.Op) *model {
 	return nil
 }
 
-// unmodelled are the ops and dialects that MLIR can bufferize and we cannot.
-var unmodelled = []string{"cf", "ml_program", "shape", "sparse_tensor", "vector.mask", "vector.yield"}
+// unmodelled are the dialects that MLIR can bufferize and we cannot.
+var unmodelled = []string{"shape", "sparse_tensor"}
 
 // model returns op's model, or nil if the op is to be left as it is.
 func (s *state) model(op *ir.Op) *model {
+	if len(op.Successors()) > 0 && s.model(op.Parent()) == nil {
+		return nil // the blocks' arguments stay tensors
+	}
 	if m, known := s.models[op.Def]; known {
 		return m
 	}
 	m, dialect := modelFor(op), ir.DialectOf(op.Name())
 	if !s.isWanted(op) {
 		m = nil
-	} else if slices.Contains(unmodelled, dialect) || slices.Contains(unmodelled, op.Name()) {
+	} else if slices.Contains(unmodelled, dialect) {
 		if hasTensors(op) {
 			panic(op.Report(diag.Unsupported, "can be bufferized by MLIR, but not by mlirplay"))
 		}
@@ -118,6 +125,9 @@ func hasTensors(op *ir.Op) bool {
 	if op.Is("func.func") {
 		t := op.Attr("function_type").Type()
 		return slices.ContainsFunc(slices.Concat(t.Inputs(), t.Results()), (*ir.Type).IsTensor)
+	}
+	if op.Is("ml_program.global") {
+		return op.Attr("type").Type().IsTensor()
 	}
 	for _, region := range op.Regions() {
 		if !region.IsEmpty() && slices.ContainsFunc(region.Entry().Args(), isTensor) {

@@ -127,6 +127,13 @@ func vectorModel(name string) *model {
 		return &model{reads: always, rewrite: rewriteResults}
 	case "vector.transfer_write":
 		return writesVector(1, leavesRest)
+	case "vector.mask":
+		return &model{
+			sources: func(_ *state, v *ir.Value) []source { return []source{{v.Op().Body().Last().Use(v.Index()), true}} },
+			resolve: emptyMask, rewrite: rewriteMask,
+		}
+	case "vector.yield":
+		return &model{reads: always, inPlace: always, aliases: yieldedAliases, rewrite: func(*state, *ir.Op) {}}
 	case "vector.scatter":
 		return writesVector(0, always)
 	}
@@ -144,7 +151,31 @@ func writesVector(base int, reads func(*state, *ir.Use) bool) *model {
 // leavesRest reports whether a transfer_write may leave some of its tensor as it was.
 func leavesRest(_ *state, use *ir.Use) bool {
 	op, t := use.Op(), use.Value().Type()
-	return !t.IsStatic() || op.Input("mask") != nil || !iface.AllAre(ir.Each(op.Group("indices"), iface.Dynamic), 0) ||
+	return !t.IsStatic() || op.Input("mask") != nil || op.Parent().Is("vector.mask") || !iface.AllAre(ir.Each(op.Group("indices"), iface.Dynamic), 0) ||
 		!op.Attr("permutation_map").Map().IsIdentity() ||
 		!slices.EqualFunc(t.Shape(), op.Operand(0).Type().Shape(), func(size, written int64) bool { return size <= written })
+}
+
+// emptyMask moves what has been put beside a masked op out in front of the mask.
+func emptyMask(s *state, op *ir.Op) {
+	for inner := range op.Children() {
+		if !inner.Has(ir.Terminator) && !inner.Def.HasTag("MaskableOpInterface") {
+			s.Move(inner, ir.Before(op))
+		}
+	}
+}
+
+// rewriteMask drops the tensor results, whose buffers are known outside.
+func rewriteMask(s *state, op *ir.Op) {
+	yield, dropped := op.Body().Last(), ir.Each(op.Results(), isTensor)
+	values := s.buffers(yield.Operands())
+	yield.SetOperands(iface.Without(values, dropped))
+	emptyMask(s, op)
+	kept := iface.Retyped(s.Rewriter, op, ir.TypesOf(yield.Operands())).Results()
+	for i := range values {
+		if !dropped[i] {
+			values[i], kept = kept[0], kept[1:]
+		}
+	}
+	s.replace(op, values...)
 }

@@ -54,6 +54,11 @@ func (s *state) calleesFirst() (order []*ir.Op) {
 	var ready []*ir.Op
 	for _, function := range functions {
 		for op := range function.PreOrder() {
+			if op.Is("func.call") {
+				s.called[s.callee(op)] = true
+			} else if op.Is("func.constant") {
+				s.called[s.symbols.Resolve(op, op.Attr("value"))] = true
+			}
 			if op.Is("func.call") && hasTensors(op) {
 				waiting[function]++
 				callers[s.callee(op)] = append(callers[s.callee(op)], function)
@@ -152,9 +157,9 @@ func (s *state) argType(function *ir.Op, i int) *ir.Type {
 	if t := inputs[i]; !t.IsTensor() {
 		return t
 	} else if layout := argAttr(function, i, "bufferization.buffer_layout"); layout != nil && t.IsRanked() {
-		return ir.MemRef(t.Shape(), t.Elem(), layout, nil)
+		return ir.MemRef(t.Shape(), t.Elem(), layout, s.spaceOf(t))
 	}
-	return withLayout(s.boundaryLayout, inputs[i], nil)
+	return withLayout(s.boundaryLayout, inputs[i], s.spaceOf(inputs[i]))
 }
 
 func (s *state) resultType(function *ir.Op, i int) *ir.Type {
@@ -162,7 +167,7 @@ func (s *state) resultType(function *ir.Op, i int) *ir.Type {
 	if !results[i].IsTensor() {
 		return results[i]
 	}
-	return withLayout(s.boundaryLayout, results[i], nil)
+	return withLayout(s.boundaryLayout, results[i], s.spaceOf(results[i]))
 }
 
 func (s *state) setSignature(function *ir.Op, inputs, results []*ir.Type) {
@@ -202,7 +207,8 @@ func rewriteCall(s *state, op *ir.Op) {
 }
 
 // tightenResults returns buffers with the layout that they are known to have.
-func (s *state) tightenResults(function *ir.Op) {
+// A result that was declared as a buffer changes only if no call relies on it.
+func (s *state) tightenResults(function *ir.Op, declared []*ir.Type) {
 	exits := funcs.Returns(function)
 	if len(exits) == 0 || slices.Contains(s.recursive, function) {
 		return
@@ -217,7 +223,7 @@ func (s *state) tightenResults(function *ir.Op) {
 	results = slices.Clone(results)
 	for i := range results {
 		t := uncast(exits[0].Operand(i)).Type()
-		if !slices.ContainsFunc(exits, func(exit *ir.Op) bool { return uncast(exit.Operand(i)).Type() != t }) {
+		if (declared[i].IsTensor() || !s.called[function]) && !slices.ContainsFunc(exits, func(exit *ir.Op) bool { return uncast(exit.Operand(i)).Type() != t }) {
 			results[i] = t
 			for _, exit := range exits {
 				s.SetOperand(exit, i, uncast(exit.Operand(i)))

@@ -77,7 +77,7 @@ func plainType(s *state, v *ir.Value) *ir.Type {
 	if uses := tensorUses(v.Op()); len(uses) > 0 {
 		return plainBuffer(v.Type(), s.bufferType(uses[0].Value()).MemorySpace())
 	}
-	return plainBuffer(v.Type(), nil)
+	return plainBuffer(v.Type(), s.spaceOf(v.Type()))
 }
 
 func castType(s *state, v *ir.Value) *ir.Type {

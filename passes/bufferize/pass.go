@@ -31,6 +31,7 @@ const (
 type options struct {
 	allocsFromLoops, unknownOps, functionBoundaries bool
 	checkParallel, copyBeforeWrite, analysisOnly    bool
+	encodedSpaces                                   bool
 	alignment                                       int64
 	heuristic, boundaryLayout, unknownLayout        string
 	dialects, unanalysed                            []string
@@ -50,6 +51,7 @@ func (o *options) Options(set *passes.Options) {
 	set.Strings(&o.unanalysed, "no-analysis-func-filter")
 	set.Bool(&o.analysisOnly, "test-analysis-only", false)
 	set.Enum(&o.unknownLayout, "unknown-type-conversion", dynamicLayout, layouts)
+	set.Bool(&o.encodedSpaces, "use-encoding-for-memory-space", false)
 }
 
 func (o *options) Run(rw *rewrite.Rewriter, module *ir.Op) (err error) {

@@ -23,6 +23,9 @@ type state struct {
 	summaries             map[*ir.Op]*summary
 	// recursive lists the functions that are called before they are rewritten.
 	recursive []*ir.Op
+	called    map[*ir.Op]bool
+	// joinTypes holds the buffer types that have been predicted for the arguments of blocks.
+	joinTypes map[*ir.Value]*ir.Type
 	// guessing is set while copies are placed without an analysis.
 	guessing bool
 
@@ -37,6 +40,7 @@ func newState(o *options, rw *rewrite.Rewriter, module *ir.Op) *state {
 	return &state{
 		options: o, Rewriter: rw, module: module, models: map[*ir.OpDef]*model{}, inPlace: map[*ir.Use]bool{},
 		aliasing: partition{}, equivalence: partition{}, definitions: map[*ir.Value][]*ir.Value{}, summaries: map[*ir.Op]*summary{},
+		called: map[*ir.Op]bool{}, joinTypes: map[*ir.Value]*ir.Type{},
 	}
 }
 
@@ -94,6 +98,9 @@ func (s *state) aliases(use *ir.Use) (aliases []alias) {
 }
 
 func (s *state) sources(v *ir.Value) (sources []source) {
+	if isJoin(v) {
+		return branchedTo(v)
+	}
 	if m := s.model(owner(v)); m != nil && m.sources != nil {
 		return m.sources(s, v)
 	}
@@ -109,7 +116,7 @@ func (s *state) sources(v *ir.Value) (sources []source) {
 
 func (s *state) isWritable(v *ir.Value) bool {
 	m := s.model(owner(v))
-	return m != nil && (m.readOnly == nil || !m.readOnly(s, v))
+	return m != nil && (m.readOnly == nil || isJoin(v) || !m.readOnly(s, v))
 }
 
 func (s *state) isInPlace(use *ir.Use) bool {
