@@ -23,7 +23,7 @@ type piece struct {
 	err *diag.Error
 }
 
-// isWhole reports whether the piece stands for the whole program.
+// isWhole reports whether the piece is a module, which is the whole program unless that has one by its name inside.
 func (p *piece) isWhole() bool { return p.symbol() == "" }
 
 func (p *piece) symbol() string {
@@ -148,26 +148,32 @@ func byPass(pieces []*piece) (groups [][]*piece) {
 }
 
 // splice returns a copy of module with the pieces in place of the symbols that they define.
-func splice(module *ir.Op, pieces []*piece) *ir.Op {
-	if pieces[0].isWhole() {
-		return pieces[0].op
+func splice(module *ir.Op, pieces []*piece) (*ir.Op, error) {
+	first := pieces[0].op
+	if pieces[0].isWhole() && (first.SymbolName() == "" || first.SymbolName() == module.SymbolName()) {
+		return first, nil
 	}
-	module = module.Clone(nil)
-	symbols := map[string]*ir.Op{}
-	for op := range module.PreOrder() {
-		if name := op.SymbolName(); name != "" && op != module && (symbols[name] == nil || op.Parent() == module) {
-			symbols[name] = op
+	spliced := module.Clone(nil)
+	symbols := map[[2]string][]*ir.Op{}
+	for op := range spliced.PreOrder() {
+		if key := [2]string{op.Name(), op.SymbolName()}; key[1] != "" && op != spliced {
+			symbols[key] = append(symbols[key], op)
 		}
 	}
 	for _, p := range pieces {
-		if old := symbols[p.symbol()]; old != nil {
-			old.Block().Insert(p.op, old)
-			old.Erase()
-		} else {
-			module.Body().Append(p.op)
+		switch old := symbols[[2]string{p.op.Name(), p.op.SymbolName()}]; {
+		case len(old) == 1:
+			old[0].Block().Insert(p.op, old[0])
+			old[0].Erase()
+		case len(old) > 1:
+			return module, p.op.Errorf("could be any of several @%s; add --mlir-print-ir-module-scope", p.op.SymbolName())
+		case p.isWhole():
+			return first, nil
+		default:
+			spliced.Body().Append(p.op)
 		}
 	}
-	return module
+	return spliced, nil
 }
 
 func (p *piece) pass() Pass {
@@ -219,8 +225,11 @@ func (j *job) assemble(stage *Stage, before *ir.Op, pieces []*piece) (*ir.Op, er
 	if err := pieces[0].err; err != nil {
 		return before, err
 	}
-	after := splice(before, pieces)
-	if err := ir.Verify(after); err != nil {
+	after, err := splice(before, pieces)
+	if err == nil {
+		err = ir.Verify(after)
+	}
+	if err != nil {
 		return after, err
 	}
 	if from := j.Stages[stage.From].module; from != nil && sameIR(from, after) {
@@ -235,7 +244,7 @@ func (j *job) assemble(stage *Stage, before *ir.Op, pieces []*piece) (*ir.Op, er
 func (j *job) complainOf(err error, isAside bool) {
 	last := len(j.Stages) - 1
 	found := j.finding(err, Unsupported, last)
-	found.Message = fmt.Sprintf("the reported stage '%s' is not valid MLIR 22: %s", j.Stages[last].Name, found.Message)
+	found.Message = fmt.Sprintf("the reported stage '%s' cannot be read as MLIR 22: %s", j.Stages[last].Name, found.Message)
 	if isAside && found.Kind != InternalError {
 		found.Kind = Note
 	}

@@ -80,6 +80,16 @@ func TestLogs(t *testing.T) {
 			dump("After", "a", divides) + dump("After", "b", "func.func @main() {\n  my.op\n}") + dump("After", "c", divides),
 			triage.Unsupported, "b", "a:unchanged b:unreadable c:done",
 		},
+		{
+			"a module within the module",
+			"module {\nmodule @inner {\n" + halves + "}\n" + divides + "}\n" + dump("After", "a", "module @inner {\n"+thirds+"}") + dump("After", "b", byZero(divides)),
+			triage.WrongResult, "b", "a:done b:done",
+		},
+		{
+			"two functions of one name",
+			"module {\nmodule @inner {\n" + byZero(divides) + "}\n" + divides + "}\n" + dump("After", "a", byZero(divides)) + dump("After", "b", byZero(divides)),
+			triage.Unsupported, "a", "a:unreadable b:unreadable",
+		},
 		{"one dump is a program", dump("Before", "cse", divides) + "\n$ mlir-opt --cse", triage.OK, "", "cse:unchanged"},
 		{
 			"before and after",

@@ -23,14 +23,15 @@ const mostListed = 1000
 
 // functions returns those that module or one within it defines.
 func functions(module *ir.Op) (found []*ir.Op) {
+	var nested []*ir.Op
 	for op := range module.Children() {
 		if op.Is("builtin.module") {
-			found = append(found, functions(op)...)
+			nested = append(nested, functions(op)...)
 		} else if isFunction(op) {
 			found = append(found, op)
 		}
 	}
-	return found
+	return append(found, nested...)
 }
 
 // function returns the one of this name, or nil.

@@ -30,11 +30,8 @@ func (c *testCase) lit() string {
 	if len(checks) > 0 && prefix != "CHECK" {
 		run += " --check-prefix=" + prefix
 	}
-	text := "// RUN: " + strings.ReplaceAll(run, "\n", " ") + "\n// END.\n\n" + c.text + "\n"
-	for _, line := range checks {
-		text += "// " + prefix + "{LITERAL}: " + line + "\n"
-	}
-	return text
+	checks = ir.Each(checks, func(line string) string { return "// " + prefix + "{LITERAL}: " + line + "\n" })
+	return "// RUN: " + strings.ReplaceAll(run, "\n", " ") + "\n// END.\n\n" + c.text + "\n" + strings.Join(checks, "")
 }
 
 // expectedLines returns the start of what the command run prints for the case's input, without addresses.

@@ -151,8 +151,8 @@ func gist(err *diag.Error) string {
 func (d *reduction) Values(module *ir.Op) map[*ir.Value]*ir.Attr {
 	const mostKept = 1 << 12
 	last := map[*ir.Value]interp.Datum{}
-	entry, call := function(module, d.original.Entry), d.original.call
-	switch {
+	var call interp.Options
+	switch entry := function(module, d.original.Entry); {
 	case entry != nil:
 		j := d.original.engine.newJob(d.original.input, Options{})
 		j.steps = d.steps

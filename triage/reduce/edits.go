@@ -21,7 +21,7 @@ type edit struct {
 func edits() []edit {
 	return []edit{
 		{1, func(op *ir.Op, _ int) bool { return isSymbol(op) }, erase},
-		{1, func(op *ir.Op, _ int) bool { return isPlain(op) && !(op.Has(ir.ConstantLike) && op.IsUsed()) }, remove},
+		{1, func(op *ir.Op, _ int) bool { return isPlain(op) && (!op.Has(ir.ConstantLike) || !op.IsUsed()) }, remove},
 		{3, func(op *ir.Op, n int) bool { return len(op.Successors()) > max(1, n) }, takeBranch},
 		{1, func(op *ir.Op, _ int) bool { return len(op.Successors()) == 1 }, mergeBlocks},
 		{3, func(op *ir.Op, n int) bool { return isPlain(op) && n < len(op.Regions()) && op.Region(n).HasOneBlock() }, unwrap},

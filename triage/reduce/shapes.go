@@ -92,8 +92,8 @@ func replaceNumber(text, from, to string, bounds bool) string {
 		}
 		written := out.String()
 		last, next := written[len(written)-1:], after[:min(1, len(after))]
-		isSize := next == "x" && strings.Contains("<x", last)
-		if isSize || bounds && strings.Contains(" <[(", last) && strings.Contains(" ,>])", next) {
+		isSize := next == "x" && strings.ContainsAny(last, "<x")
+		if isSize || bounds && strings.ContainsAny(last, " <[(") && strings.ContainsAny(next, " ,>])") {
 			out.WriteString(to)
 		} else {
 			out.WriteString(from)

@@ -252,14 +252,14 @@ func (c *Command) String() string {
 	if c.OldRunner {
 		tools = append(tools, "mlir-cpu-runner -e "+Quote(c.Entry))
 	} else if c.GivesValues() {
-		run := "mlirplay run -e " + Quote(c.Entry)
+		run := []string{"mlirplay run -e", Quote(c.Entry)}
 		for _, arg := range c.Args {
-			run += " " + Quote("--arg="+arg)
+			run = append(run, Quote("--arg="+arg))
 		}
 		if c.Seed != "" {
-			run += " " + Quote("--seed="+c.Seed)
+			run = append(run, Quote("--seed="+c.Seed))
 		}
-		tools = append(tools, run)
+		tools = append(tools, strings.Join(run, " "))
 	} else if c.Entry != "" {
 		tools = append(tools, "mlir-runner -e "+Quote(c.Entry))
 	}
