@@ -25,6 +25,7 @@ var mayImport = map[string]string{
 	"triage": "core passes interp",
 	"wasm":   "core passes interp triage",
 	"server": "core passes interp triage",
+	"docs":   "core passes interp",
 	"cmd":    "core passes interp triage server",
 }
 

@@ -165,3 +165,12 @@ func (o *Options) settings() (list []setting) {
 	}
 	return list
 }
+
+// Names lists the options that have been declared, in alphabetical order.
+func (o *Options) Names() (names []string) {
+	for _, f := range o.fields {
+		names = append(names, f.name)
+	}
+	slices.Sort(names)
+	return names
+}

@@ -45,7 +45,9 @@ func (s *state) rewrite(root *ir.Op) {
 	if root.Is("func.func") && s.boundaryLayout == inferLayout {
 		s.tightenResults(root, declared)
 	}
-	s.checkFinished(root)
+	if root == s.module || root.Block() != nil {
+		s.checkFinished(root)
+	}
 }
 
 func (s *state) checkFinished(root *ir.Op) {
