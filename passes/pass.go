@@ -20,6 +20,9 @@ type Def struct {
 	// Fragile is set if the pass, like MLIR's, turns some valid input into
 	// invalid IR. That is then the pipeline's fault, and no bug of ours.
 	Fragile bool
+	// Survey, if set, looks at the op whose children the pass is about to run on,
+	// since Run may see only one of them. done is called afterwards.
+	Survey func(parent *ir.Op) (done func())
 
 	// Run is a pass without options.
 	Run func(rw *rewrite.Rewriter, op *ir.Op) error

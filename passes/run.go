@@ -63,6 +63,11 @@ func (p *Pipeline) runWithin(parent *ir.Op, options *RunOptions) error {
 		}
 		ops = append(ops, op)
 	}
+	for _, item := range p.Items {
+		if item.Pass != nil && item.Pass.Survey != nil {
+			defer item.Pass.Survey(parent)()
+		}
+	}
 	if !options.serial() {
 		return ir.Parallel(ops, func(op *ir.Op) error { return p.run(op, options) })
 	}

@@ -98,7 +98,10 @@ func (w *nestWriter) statement(ivs []string) {
 		w.line("affine.if affine_set<(d0) : (d0 - 2 >= 0)>(%s) {\naffine.store %s, %s\n} else {", w.pick(ivs...), value, w.element(target, ivs))
 		w.statement(ivs)
 		w.line("}")
-	case kind < 6:
+	case kind == 3:
+		pair := w.define("affine.vector_load %s, vector<2xi32>", w.element(w.pick(w.written...), ivs))
+		w.line("affine.vector_store %s, %s, vector<2xi32>", pair, w.element(target, ivs))
+	case kind < 7:
 		value = w.reduction(ivs, value)
 	}
 	w.line("affine.store %s, %s", value, w.element(target, ivs))
@@ -164,7 +167,7 @@ func.func @main() {
   func.call @fill(%a) : (BUFFER) -> ()
   func.call @fill(%b) : (BUFFER) -> ()
   affine.for %n = -1 to 6 step 3 {
-    func.call @nests(%a, %b, %n) : (BUFFER, BUFFER, index) -> ()
+    func.call @nests(%a, SECOND, %n) : (BUFFER, BUFFER, index) -> ()
     func.call @show(%a) : (BUFFER) -> ()
     func.call @show(%b) : (BUFFER) -> ()
   }
@@ -181,18 +184,27 @@ func randomNests(seed int) string {
 			w.line("func.call @fill(%s) : (%s) -> ()", w.buffers[len(w.buffers)-1], nestBuffer)
 		}
 	}
+	if w.departs() {
+		w.buffers = append(w.buffers, w.define("memref.cast %s : %s to %[2]s", w.pick(w.buffers...), nestBuffer))
+	}
 	repeats, depth := w.IntN(8) == 0, 1+w.IntN(3)
 	if repeats {
 		w.line("affine.for %%t = 0 to 2 {")
 	}
 	for range 2 + w.IntN(3) {
-		w.nest(nil, depth)
+		if w.nest(nil, depth); w.departs() && w.departs() {
+			w.statement([]string{w.define("arith.constant 1 : index")})
+		}
 	}
 	if repeats {
 		w.line("}")
 	}
 	w.line("return\n}")
-	return w.text.String() + strings.ReplaceAll(nestMain, "BUFFER", nestBuffer)
+	second := "%b"
+	if w.departs() && w.departs() {
+		second = "%a"
+	}
+	return w.text.String() + strings.NewReplacer("BUFFER", nestBuffer, "SECOND", second).Replace(nestMain)
 }
 
 func TestLoopPassesKeepResults(t *testing.T) {

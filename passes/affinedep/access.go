@@ -124,7 +124,7 @@ func IsAllocation(v *ir.Value) bool {
 func IsOrigin(base *ir.Value) bool {
 	op := base.Op()
 	if op == nil {
-		return base.Block().IsEntry() && base.Block().Parent().Has(ir.FunctionLike)
+		return base.Block().IsEntry() && base.Block().Parent().Has(ir.FunctionLike) && !isShared(base)
 	}
 	return IsAllocation(base) || len(op.Regions()) == 0 && !slices.ContainsFunc(op.Operands(), func(v *ir.Value) bool { return v.Type().IsShaped() })
 }

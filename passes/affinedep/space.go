@@ -2,7 +2,8 @@
 // iterations run, what memory they touch, and which of them depend on which.
 //
 // Two arguments of a function are taken to be different buffers, as MLIR's
-// affine passes take them. Every other doubt counts as a dependence.
+// affine passes take them, unless a call in the module says otherwise. Every other
+// doubt counts as a dependence.
 package affinedep
 
 import (

@@ -16,7 +16,7 @@ import (
 )
 
 // Pass is affine-loop-fusion.
-var Pass = passes.Def{Name: "affine-loop-fusion", New: func() passes.Pass { return &fusion{} }}
+var Pass = passes.Def{Name: "affine-loop-fusion", Survey: affinedep.SurveyCalls, New: func() passes.Pass { return &fusion{} }}
 
 type fusion struct {
 	tolerance               float64
@@ -34,6 +34,9 @@ func (f *fusion) Options(o *passes.Options) {
 }
 
 func (f *fusion) Run(rw *rewrite.Rewriter, root *ir.Op) error {
+	if root.Has(ir.SymbolTable) {
+		defer affinedep.SurveyCalls(root)()
+	}
 	for op := range root.PostOrder() {
 		for _, region := range op.Regions() {
 			for block := range region.Blocks() {
@@ -231,4 +234,3 @@ func (f *fuser) merge(s *slice, point *ir.Op, removed bool) {
 	}
 	s.dst.refresh()
 }
-

@@ -10,13 +10,16 @@ import (
 )
 
 // Hoist moves out of each loop the ops, loads and stores among them, that do the same in every iteration.
-var Hoist = passes.Def{Name: "affine-loop-invariant-code-motion", Anchor: "func.func", Run: func(rw *rewrite.Rewriter, function *ir.Op) error {
+var Hoist = passes.Def{Name: "affine-loop-invariant-code-motion", Anchor: "func.func", Survey: affinedep.SurveyCalls, Run: func(rw *rewrite.Rewriter, function *ir.Op) error {
 	for _, loop := range loopsIn(function) {
 		count, ok := trips(loop)
 		h := hoister{loop, affinedep.Accesses(loop), ok && atLeast(loop, count, 1)}
 		for op := range loop.Body().Ops() {
 			if !op.Has(ir.Terminator) && (h.runs || op.IsPure()) && h.isInvariant(op) {
 				rw.Move(op, ir.Before(loop))
+			} else if slices.ContainsFunc(affinedep.Accesses(op), func(a affinedep.Access) bool { return a.Memref == nil }) {
+				// A call or an assertion may end the program before the ops behind it.
+				h.runs = false
 			}
 		}
 	}
@@ -26,7 +29,7 @@ var Hoist = passes.Def{Name: "affine-loop-invariant-code-motion", Anchor: "func.
 type hoister struct {
 	loop     *ir.Op
 	accesses []affinedep.Access
-	runs     bool // at least once
+	runs     bool // control is sure to get this far
 }
 
 func (h hoister) isInvariant(root *ir.Op) bool {

@@ -14,7 +14,7 @@ import (
 )
 
 // Jam unrolls the loop that a function starts with, and joins the copies of the loops within it.
-var Jam = passes.Def{Name: "affine-loop-unroll-jam", Anchor: "FunctionOpInterface", New: func() passes.Pass { return &jam{} }}
+var Jam = passes.Def{Name: "affine-loop-unroll-jam", Anchor: "FunctionOpInterface", Survey: affinedep.SurveyCalls, New: func() passes.Pass { return &jam{} }}
 
 type jam struct{ factor int64 }
 

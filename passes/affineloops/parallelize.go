@@ -12,7 +12,7 @@ import (
 )
 
 // Parallelize turns each loop whose iterations are independent into an affine.parallel.
-var Parallelize = passes.Def{Name: "affine-parallelize", Anchor: "func.func", New: func() passes.Pass { return &parallelize{} }}
+var Parallelize = passes.Def{Name: "affine-parallelize", Anchor: "func.func", Survey: affinedep.SurveyCalls, New: func() passes.Pass { return &parallelize{} }}
 
 type parallelize struct {
 	maxNested  int64

@@ -14,7 +14,7 @@ import (
 )
 
 // Tile splits each outermost perfect nest into loops over tiles and loops within a tile.
-var Tile = passes.Def{Name: "affine-loop-tile", Anchor: "func.func", New: func() passes.Pass { return &tile{} }}
+var Tile = passes.Def{Name: "affine-loop-tile", Anchor: "func.func", Survey: affinedep.SurveyCalls, New: func() passes.Pass { return &tile{} }}
 
 type tile struct {
 	cacheKiB, size int64

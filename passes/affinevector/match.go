@@ -17,7 +17,7 @@ import (
 )
 
 // Pass is affine-super-vectorize.
-var Pass = passes.Def{Name: "affine-super-vectorize", Anchor: "func.func", New: func() passes.Pass { return &vectorize{} }}
+var Pass = passes.Def{Name: "affine-super-vectorize", Anchor: "func.func", Survey: affinedep.SurveyCalls, New: func() passes.Pass { return &vectorize{} }}
 
 type vectorize struct {
 	shape, fastest []int64

@@ -10,7 +10,7 @@ import (
 )
 
 // Fuse joins neighbouring scf.parallel loops over the same range.
-var Fuse = passes.Def{Name: "scf-parallel-loop-fusion", Run: each("scf.parallel", func(rw *rewrite.Rewriter, second *ir.Op) {
+var Fuse = passes.Def{Name: "scf-parallel-loop-fusion", Survey: affinedep.SurveyCalls, Run: each("scf.parallel", func(rw *rewrite.Rewriter, second *ir.Op) {
 	first := second.Prev()
 	for first != nil && !first.Is("scf.parallel") && !first.MayHave(ir.AnyEffect) {
 		first = first.Prev()
