@@ -68,7 +68,10 @@ func fuse(rw *rewrite.Rewriter, op *ir.Op, i int) bool {
 		return false
 	}
 	toInner := inner.Maps[innerInputs+index].Inverse().Compose(nest.Maps[i])
-	moved := ir.Each(inner.Maps, func(m *affine.Map) *affine.Map { return m.Compose(toInner) })
+	moved := inner.Maps
+	if !toInner.IsIdentity() {
+		moved = ir.Each(moved, func(m *affine.Map) *affine.Map { return m.Compose(toInner) })
+	}
 	maps := slices.Concat(nest.Maps[:i], moved[:innerInputs], nest.Maps[i+1:inputs])
 	loops := len(nest.Reduces)
 	if slices.Contains(nest.Reduces, true) && !bound(loops, slices.Concat(maps, nest.Maps[inputs:])) {
@@ -127,10 +130,21 @@ func moveIndices(rw *rewrite.Rewriter, indices []*ir.Op, toInner *affine.Map) {
 	if len(indices) == 0 {
 		return
 	}
+	loops, inPlace := make([]*ir.Value, toInner.Dims), toInner.IsIdentity()
 	rw.Within(ir.StartOf(indices[0].Block()), func() {
-		loops := make([]*ir.Value, toInner.Dims)
 		for loop := range loops {
-			loops[loop] = linalg.Index(&rw.Builder, loop)
+			// An index that stays is moved, since replacing it would bring all its users up again.
+			at := slices.IndexFunc(indices, func(index *ir.Op) bool { return inPlace && index.Attr("dim").Int64() == int64(loop) })
+			if at < 0 {
+				loops[loop] = linalg.Index(&rw.Builder, loop)
+				continue
+			}
+			if indices[at] == rw.Before {
+				rw.Point = ir.After(indices[at])
+			} else {
+				rw.Move(indices[at], rw.Point)
+			}
+			loops[loop], indices = indices[at].Result(), slices.Delete(indices, at, at+1)
 		}
 		values := ir.Each(indices, func(index *ir.Op) *ir.Value {
 			return affineops.Apply(&rw.Builder, affine.NewMap(len(loops), 0, toInner.Results[index.Attr("dim").Int64()]), loops...)
@@ -142,7 +156,7 @@ func moveIndices(rw *rewrite.Rewriter, indices []*ir.Op, toInner *affine.Map) {
 }
 
 // joinBodies appends op's body to the producer's, whose result stands for input i.
-// It leaves the producer's ops where they are, so that a long chain fuses in linear time.
+// It leaves the producer's ops where they are, since a chain would copy them at every step.
 func joinBodies(rw *rewrite.Rewriter, body *ir.Block, op *ir.Op, i, innerInputs, result int, kept []int) {
 	yield, inputs := body.Last(), len(linalg.Inputs(op))
 	body.EraseArgs(func(arg *ir.Value) bool { return arg.Index() >= innerInputs && !slices.Contains(kept, arg.Index()) })

@@ -57,8 +57,9 @@ func Index(b *ir.Builder, loop int) *ir.Value {
 
 // Indices returns the linalg.index ops that read the loops of a structured op.
 func Indices(op *ir.Op) (indices []*ir.Op) {
+	index := ir.MustOp("linalg.index")
 	for inner := range op.Children() {
-		if inner.Is("linalg.index") {
+		if inner.Def == index {
 			indices = append(indices, inner)
 		}
 	}

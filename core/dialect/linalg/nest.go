@@ -59,7 +59,16 @@ func (n Nest) StaticRanges(op *ir.Op) []int64 {
 	return ir.Each(extents, func(e Extent) int64 { return op.Operand(e.Operand).Type().Shape()[e.Dim] })
 }
 
-func mapsAttr(maps []*affine.Map) *ir.Attr { return ir.ArrayOf(maps, ir.AffineMap) }
+// mapsAttr interns each run of one map once, since a fused op may have thousands.
+func mapsAttr(maps []*affine.Map) *ir.Attr {
+	var last *ir.Attr
+	return ir.ArrayOf(maps, func(m *affine.Map) *ir.Attr {
+		if last == nil || last.Map() != m {
+			last = ir.AffineMap(m)
+		}
+		return last
+	})
+}
 
 func givenMaps(op *ir.Op) []*affine.Map {
 	return ir.Each(op.Attr(indexingMaps).Elems(), (*ir.Attr).Map)
