@@ -33,6 +33,7 @@ import (
 	"mlirplay/passes/sink"
 	"mlirplay/passes/stridedmeta"
 	"mlirplay/passes/subsetfold"
+	"mlirplay/passes/togpu"
 	"mlirplay/passes/tolinalg"
 	"mlirplay/passes/tollvm"
 	"mlirplay/passes/tosalower"
@@ -47,8 +48,6 @@ import (
 // Passes is the registry, grouped by package.
 var Passes = passes.Registry{
 	&affinefusion.Pass,
-	&affinevector.Pass,
-	&arithexpand.Pass,
 	&affineloops.Coalesce,
 	&affineloops.Hoist,
 	&affineloops.Jam,
@@ -58,6 +57,7 @@ var Passes = passes.Registry{
 	&affineloops.Tile,
 	&affineloops.Unroll,
 	&affinescalrep.Pass,
+	&affinevector.Pass,
 	&arithexpand.Pass,
 	&bufferize.EliminateEmpty,
 	&bufferize.EmptyToAlloc,
@@ -117,6 +117,11 @@ var Passes = passes.Registry{
 	&sink.Pass,
 	&stridedmeta.Pass,
 	&subsetfold.Pass,
+	&togpu.AffineFor,
+	&togpu.MapLoops,
+	&togpu.Outline,
+	&togpu.ParallelLoops,
+	&togpu.Sink,
 	&tolinalg.Elementwise,
 	&tolinalg.Generalize,
 	&tolinalg.Specialize,

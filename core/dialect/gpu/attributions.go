@@ -5,13 +5,13 @@ import (
 	"mlirplay/core/ir"
 )
 
-// workgroupCount is the attribute that says how many of the attributions are the workgroup's.
-const workgroupCount = "workgroup_attributions"
+// WorkgroupCount is the attribute that says how many of the attributions are the workgroup's.
+const WorkgroupCount = "workgroup_attributions"
 
 // Attributions returns the memory that a gpu.func or gpu.launch declares,
 // which its body gets as its last arguments.
 func Attributions(op *ir.Op) (workgroup, private []*ir.Value) {
-	args, count := op.Body().Args()[ownArgs(op):], op.Attr(workgroupCount).Int64()
+	args, count := op.Body().Args()[ownArgs(op):], op.Attr(WorkgroupCount).Int64()
 	return args[:count], args[count:]
 }
 
@@ -61,7 +61,7 @@ func verifyAttributions(op *ir.Op) (err error) {
 	if op.Body() == nil {
 		return op.Errorf("needs a body")
 	}
-	count := op.Attr(workgroupCount).Int64()
+	count := op.Attr(WorkgroupCount).Int64()
 	if args := len(op.Body().Args()); count < 0 || count > int64(args-ownArgs(op)) {
 		return op.Errorf("needs its body to have %d arguments and %d more for workgroup memory, but it has %d", ownArgs(op), count, args)
 	}

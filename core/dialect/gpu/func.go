@@ -30,7 +30,7 @@ func parseFunc(p *asm.Parser, s *ir.State) {
 		return args
 	}
 	workgroup, private := memory("workgroup"), memory("private")
-	s.Set(workgroupCount, ir.Integer(ir.I64, int64(len(workgroup))))
+	s.Set(WorkgroupCount, ir.Integer(ir.I64, int64(len(workgroup))))
 	if p.Accept("kernel") {
 		s.Set(Kernel, ir.Unit)
 	}
@@ -46,7 +46,7 @@ func printFunc(p *asm.Printer, op *ir.Op) {
 	if IsKernel(op) {
 		p.Text(" kernel")
 	}
-	iface.PrintFunctionAttrs(p, op, Kernel, workgroupCount, "workgroup_attrib_attrs", "private_attrib_attrs")
+	iface.PrintFunctionAttrs(p, op, Kernel, WorkgroupCount, "workgroup_attrib_attrs", "private_attrib_attrs")
 	iface.PrintBody(p, op)
 }
 

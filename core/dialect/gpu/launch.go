@@ -114,7 +114,7 @@ func parseLaunch(p *asm.Parser, s *ir.State) {
 		}
 	}
 	workgroup := parseAttributions(p, "workgroup", asm.WithType)
-	s.Set(workgroupCount, ir.Integer(ir.I64, int64(len(workgroup))))
+	s.Set(WorkgroupCount, ir.Integer(ir.I64, int64(len(workgroup))))
 	p.Region(s.AddRegion(), slices.Concat(args, workgroup, parseAttributions(p, "private", asm.WithType))...)
 	p.AttrDict(s)
 }
@@ -159,7 +159,7 @@ func printLaunch(p *asm.Printer, op *ir.Op) {
 	printAttributions(p, op)
 	p.Text(" ")
 	p.Region(op.Region(0), asm.NoEntryArgs)
-	p.OpAttrs(op, ir.OperandSegments, workgroupCount, "module", "function")
+	p.OpAttrs(op, ir.OperandSegments, WorkgroupCount, "module", "function")
 }
 
 func printLevel(p *asm.Printer, op *ir.Op, l level) {
