@@ -28,8 +28,8 @@ func elementwiseRules() interp.Rules {
 		"abs": either(absolute, scalar.MathOp("fabs")),
 
 		"equal":         either(scalar.Compare("eq"), scalar.CompareF("oeq")),
-		"greater":       either(scalar.Compare("sgt"), scalar.CompareF("ogt")),
-		"greater_equal": either(scalar.Compare("sge"), scalar.CompareF("oge")),
+		"greater":       ordering("gt"),
+		"greater_equal": ordering("ge"),
 
 		"intdiv": always(scalar.Div(true)), "pow": always(power), "cast": always(cast),
 		"bitwise_and": always(scalar.And), "bitwise_or": always(scalar.Or), "bitwise_xor": always(scalar.Xor), "bitwise_not": always(scalar.Not),
@@ -86,6 +86,18 @@ func either(integer, float scalar.Op) interp.Rule {
 			return float
 		}
 		return integer
+	})
+}
+
+func ordering(predicate string) interp.Rule {
+	return elementwise(2, func(_ *interp.Frame, t *ir.Type) scalar.Op {
+		switch {
+		case t.IsFloat():
+			return scalar.CompareF("o" + predicate)
+		case isSigned(t):
+			return scalar.Compare("s" + predicate)
+		}
+		return scalar.Compare("u" + predicate)
 	})
 }
 

@@ -17,7 +17,7 @@ import (
 func fuseFill(rw *rewrite.Rewriter, op *ir.Op) (changed bool) {
 	for i, v := range linalg.Inputs(op) {
 		if fill := v.From("linalg.fill"); fill != nil && linalg.BodyReads(op, i) && linalg.OnTensors(op) {
-			rw.ReplaceUses(op.Body().Arg(i), arith.Convert(&rw.Builder, v.Type().Elem(), fill.Operand(0), false))
+			rw.ReplaceUses(op.Body().Arg(i), fill.Operand(0))
 			changed = true
 		}
 	}

@@ -20,12 +20,12 @@ func (b scalars) cast(args []*ir.Value) *ir.Value {
 		return b.compare("ne", v, b.int(from, 0))
 	case b.t.IsInt() && from.IsFloat():
 		return b.saturate(b.Value("math.roundeven", from, v))
-	case b.t.IsFloat() && b.isUnsigned():
+	case b.t.IsFloat() && b.isUnsigned() && from != ir.I1:
 		v = rewrite.Cast(b.Builder, from, v)
 	case b.t.IsFloat() && from.IsFloat() && b.t.Width() == from.Width():
 		v = b.convert(ir.F32, v) // arith has no cast between two formats of one width
 	}
-	return arith.Convert(b.Builder, b.t, v, b.isUnsigned() || v.Type() == ir.I1)
+	return arith.Convert(b.Builder, b.t, v, b.isUnsigned())
 }
 
 // saturate converts a whole float to the nearest integer in range.

@@ -7,6 +7,7 @@ import (
 	"mlirplay/core/dialect/arith"
 	"mlirplay/core/dialect/linalg"
 	"mlirplay/core/dialect/tensor"
+	"mlirplay/core/dialect/tosa"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 	"mlirplay/core/num"
@@ -116,7 +117,7 @@ func extreme(op *ir.Op, least bool) *ir.Attr {
 	switch t := op.Operand(0).Type().Elem(); {
 	case t.IsFloat():
 		return ir.FloatAttrOf(t, num.Largest(t.Format(), least))
-	case t.Sign() == ir.Unsigned:
+	case tosa.IsUnsigned(t):
 		return ir.Integer(withoutSign(t), choose[int64](least, 0, -1))
 	default:
 		return ir.IntegerOf(t, choose(least, num.MinSigned, num.MaxSigned)(t.Width()))

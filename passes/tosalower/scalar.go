@@ -115,7 +115,7 @@ func choose[T any](condition bool, then, otherwise T) T {
 
 // signed puts s or u in front of a predicate.
 func signed(t *ir.Type, predicate string) string {
-	return choose(t.Sign() == ir.Unsigned, "u", "s") + predicate
+	return choose(tosa.IsUnsigned(t), "u", "s") + predicate
 }
 
 func comparison(predicate string) body {
@@ -140,7 +140,7 @@ func (b scalars) ignoresNaN() bool {
 	return b.t.IsFloat() && b.op.Attr("nan_mode") != nil && b.op.Enum("nan_mode") == "IGNORE"
 }
 
-func (b scalars) isUnsigned() bool { return b.op.Operand(0).Type().Elem().Sign() == ir.Unsigned }
+func (b scalars) isUnsigned() bool { return tosa.IsUnsigned(b.op.Operand(0).Type().Elem()) }
 
 func (b scalars) direct(name string, args []*ir.Value) *ir.Value {
 	if b.op.Is("tosa.negate") {
@@ -196,19 +196,20 @@ func (b scalars) multiply(args []*ir.Value) *ir.Value {
 
 // negate works out input_zp + output_zp - x in a type wide enough, and saturates.
 func (b scalars) negate(args []*ir.Value) *ir.Value {
-	wide := ir.I64
+	wide, unsigned := ir.I64, b.isUnsigned()
+	widen := func(v *ir.Value) *ir.Value { return arith.Convert(b.Builder, wide, v, unsigned) }
 	var points *ir.Value
 	if len(args) > 1 {
-		points = b.binary("arith.addi", b.convert(wide, args[1]), b.convert(wide, args[2]))
+		points = b.binary("arith.addi", widen(args[1]), widen(args[2]))
 	} else {
-		first, _ := tosa.ZeroPoint(b.op.Operand(1), false)
-		second, _ := tosa.ZeroPoint(b.op.Operand(2), false)
+		first, _ := tosa.ZeroPoint(b.op.Operand(1), unsigned)
+		second, _ := tosa.ZeroPoint(b.op.Operand(2), unsigned)
 		if b.t.Width() <= 16 {
 			wide = choose(b.t.Width() <= 8, ir.I16, ir.I32)
 		}
 		points = b.int(wide, first+second)
 	}
-	return b.narrow(b.t, b.sub(points, b.convert(wide, args[0])), false)
+	return b.narrow(b.t, b.sub(points, widen(args[0])), unsigned)
 }
 
 // shiftRight rounds, if asked, by adding the last bit that was shifted out.

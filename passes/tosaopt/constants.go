@@ -83,7 +83,7 @@ func (p *constantFold) foldReduction(rw *rewrite.Rewriter, op *ir.Op) bool {
 }
 
 func combiner(op *ir.Op) func(x, y num.Int) num.Int {
-	signed := op.Type().Elem().Sign() != ir.Unsigned
+	signed := !tosa.IsUnsigned(op.Type().Elem())
 	switch op.Name() {
 	case "tosa.reduce_all":
 		return num.Int.And

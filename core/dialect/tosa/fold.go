@@ -116,7 +116,7 @@ func compare(x, y *ir.Attr) num.Order {
 	if x.Kind() == ir.FloatAttr {
 		return x.Float().Cmp(y.Float())
 	}
-	return [...]num.Order{num.Less, num.Equal, num.Greater}[1+x.Int().Cmp(y.Int(), x.Type().Sign() != ir.Unsigned && x.Type() != ir.I1)]
+	return [...]num.Order{num.Less, num.Equal, num.Greater}[1+x.Int().Cmp(y.Int(), !IsUnsigned(x.Type()))]
 }
 
 func foldComparison(op *ir.Op) rewrite.Folded {
@@ -140,7 +140,7 @@ func foldCast(op *ir.Op) rewrite.Folded {
 	if folded := keep(op, op.Operand(0), true); folded.Found() || x == nil || x.Type() != op.Operand(0).Type().Elem() || !to.IsInt() && !to.IsFloat() {
 		return folded
 	}
-	switch from, signed := x.Type(), x.Type().Sign() != ir.Unsigned && x.Type() != ir.I1; {
+	switch from, signed := x.Type(), !IsUnsigned(x.Type()); {
 	case to == ir.I1:
 		return toSplat(op, ir.Bool(!isNumber(x, 0)))
 	case from.IsFloat() && to.IsFloat():
@@ -167,7 +167,7 @@ func Limit(t *ir.Type, least bool) *ir.Attr {
 		return ir.FloatAttrOf(t, num.Inf(t.Format(), least))
 	case t.IsFloat():
 		return ir.FloatAttrOf(t, num.Largest(t.Format(), least))
-	case t.Sign() == ir.Unsigned || t == ir.I1:
+	case IsUnsigned(t):
 		return ir.Integer(t, -ir.Bool(!least).Int64())
 	case least:
 		return ir.IntegerOf(t, num.MinSigned(t.Width()))

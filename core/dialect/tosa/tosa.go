@@ -68,6 +68,9 @@ func materialize(b *ir.Builder, value *ir.Attr, t *ir.Type) *ir.Value {
 // type's integer, and otherwise the element type.
 func Storage(t *ir.Type) *ir.Type { return quant.Storage(t.Elem()) }
 
+// IsUnsigned reports whether an element type has no negative numbers, as a boolean has none.
+func IsUnsigned(elem *ir.Type) bool { return elem == ir.I1 || elem.Sign() == ir.Unsigned }
+
 // ShapeOf returns the numbers in a constant shape operand. ok is false if it
 // is not a constant.
 func ShapeOf(v *ir.Value) (shape []int64, ok bool) {
