@@ -98,10 +98,12 @@ func (w *nestWriter) statement(ivs []string) {
 		w.line("affine.if affine_set<(d0) : (d0 - 2 >= 0)>(%s) {\naffine.store %s, %s\n} else {", w.pick(ivs...), value, w.element(target, ivs))
 		w.statement(ivs)
 		w.line("}")
+	case kind == 4:
+		w.load(ivs)
 	case kind == 3:
 		pair := w.define("affine.vector_load %s, vector<2xi32>", w.element(w.pick(w.written...), ivs))
 		w.line("affine.vector_store %s, %s, vector<2xi32>", pair, w.element(target, ivs))
-	case kind < 7:
+	case kind < 8:
 		value = w.reduction(ivs, value)
 	}
 	w.line("affine.store %s, %s", value, w.element(target, ivs))
@@ -213,16 +215,16 @@ func TestLoopPassesKeepResults(t *testing.T) {
 	for seed := *firstNest; seed < *firstNest+*nestSeeds; seed++ {
 		program := randomNests(seed)
 		want, errs, code := invoke(program, "run")
-		if code == 4 {
-			continue
-		} else if code != 0 {
+		isDefined := code == 0
+		if isDefined {
+			defined++
+		} else if code != 4 {
 			t.Fatalf("seed %d: %s\n%s", seed, errs, program)
 		}
-		defined++
 		for _, pipeline := range loopPipelines {
 			changed, errs, code := invoke(program, "opt", "--pass-pipeline=builtin.module(func.func("+pipeline+"))")
-			got := ""
-			if code == 0 {
+			got := want
+			if code == 0 && isDefined {
 				got, errs, code = invoke(changed, "run")
 			}
 			if code != 0 || got != want {

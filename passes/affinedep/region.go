@@ -15,11 +15,10 @@ type Box struct {
 	Shape  []int64
 }
 
-// BoxOf returns a box around all that an access touches while the values outside
-// and the given induction variables of fixed stay the same.
-func (in *Instance) BoxOf(a Access, fixed *Instance, ivs []*ir.Value) (box Box, ok bool) {
+// BoxOf returns a box around all that an access touches while the values outside stay the same.
+func (in *Instance) BoxOf(a Access) (box Box, ok bool) {
 	s, element, sizes := in.space, in.inBounds(a), a.Memref.Type().Shape()
-	known, operands := fixed.Known(ivs)
+	known, operands := in.Known(nil)
 	s.Solve(known)
 	box.Corner = affineops.Bound{Map: affine.NewMap(len(operands), 0), Operands: operands}
 	for i, r := range element {
@@ -36,8 +35,7 @@ func (in *Instance) BoxOf(a Access, fixed *Instance, ivs []*ir.Value) (box Box, 
 
 // BoxIn returns a box around all that an access touches in one run of root.
 func BoxIn(root *ir.Op, a Access) (box Box, ok bool) {
-	in := Around(root).Instance(root)
-	return in.BoxOf(a, in, nil)
+	return Around(root).Instance(root).BoxOf(a)
 }
 
 // ElemBytes returns the size of a memref's elements, or 0 if they are not numbers or vectors.

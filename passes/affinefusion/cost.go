@@ -54,10 +54,10 @@ func (s *slice) excess() (share float64, ok bool) {
 
 // bytes returns the size of the box around what an access touches in all the slices, or 0.
 func (s *slice) bytes(a affinedep.Access) float64 {
-	space := affinedep.Around(s.dst.op)
-	host, in := s.iteration(space), space.Instance(s.src.op)
-	s.require(in, a.Op, host)
-	if box, ok := in.BoxOf(a, host, ir.Each(s.hosts, affineloops.IV)); ok {
+	outermost := append(affinedep.Loops(s.dst.op, nil), s.dst.op)[0]
+	in := affinedep.Around(outermost).Instance(outermost.Parent()).Reach(s.host().Body().Last())
+	s.require(in, a.Op, in)
+	if box, ok := in.BoxOf(a); ok {
 		return box.Bytes(a.Memref)
 	}
 	return 0

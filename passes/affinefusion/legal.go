@@ -30,10 +30,13 @@ func (g *graph) isLegal(s *slice, kept bool) bool {
 	if slices.ContainsFunc(s.spans, func(sp span) bool { return len(sp.loop.Results()) > 0 && !s.runsWhole(sp) }) {
 		return false
 	}
-	j, own := judge{s, g, kept}, s.src.accesses
+	j, own := judge{s, g, kept}, affinedep.Filter(s.src.accesses, matters)
 	return !slices.ContainsFunc(own, j.isLost) &&
-		!affinedep.AnyPair(own, s.dst.accesses, j.breaksConsumer) && !affinedep.AnyPair(own, own, j.breaksSource)
+		!affinedep.AnyPair(own, affinedep.Filter(s.dst.accesses, matters), j.breaksConsumer) && !affinedep.AnyPair(own, own, j.breaksSource)
 }
+
+// matters is false for a load whose value nothing uses.
+func matters(a affinedep.Access) bool { return !affinedep.IsLoad(a.Op) || a.Op.IsUsed() }
 
 // runsWhole reports whether a span has all the iterations of its loop.
 func (s *slice) runsWhole(sp span) bool {
@@ -45,13 +48,20 @@ func (s *slice) runsWhole(sp span) bool {
 
 // isLost reports whether an effect that someone may look for would not happen, or happen twice.
 func (j judge) isLost(a affinedep.Access) bool {
-	if a.Memref == nil {
-		return true
-	}
-	if a.Kind&ir.Free != 0 {
+	if a.Kind == ir.Free && a.Memref != nil {
 		return !affineloops.IsInside(j.src.op, a.Memref)
 	}
+	if a.Memref == nil || a.Kind&ir.Free != 0 {
+		return j.kept || !j.covers(a.Op) || j.repeats(a.Op)
+	}
 	return a.Writes() && !j.happens(a) && !j.isScratch(a.Memref)
+}
+
+// repeats reports whether an instance of an op in the source may run in two iterations of the hosts.
+func (j judge) repeats(op *ir.Op) bool {
+	m := meeting{Space: affinedep.Around(j.dst.op)}
+	in := m.Instance(j.src.op).Reach(op)
+	return j.inverts(m, j.runIn(m, in, op), j.runIn(m, in, op), len(j.hosts))
 }
 
 // happens reports whether every instance of an access of the source still runs.
@@ -179,18 +189,21 @@ func (j judge) isClosed(store, read affinedep.Access) bool {
 
 // isSelfContained reports whether each iteration of the hosts writes all that it reads of a memref's new contents.
 func (j judge) isSelfContained(memref *ir.Value, reads []affinedep.Access, isFed func(store, read affinedep.Access) bool) bool {
-	stores := affinedep.Filter(j.src.accesses, func(a affinedep.Access) bool { return a.Writes() && affinedep.MayAlias(a.Memref, memref) })
-	return !affinedep.AnyPair(stores, reads, func(store, read affinedep.Access) bool { return read.Kind&ir.Read != 0 && !isFed(store, read) })
+	stores := affinedep.Filter(j.src.accesses, func(a affinedep.Access) bool { return a.Writes() && (a.Memref == nil || affinedep.MayAlias(a.Memref, memref)) })
+	return !affinedep.AnyPair(stores, reads, func(store, read affinedep.Access) bool { return read.Kind&ir.Read != 0 && matters(read) && !isFed(store, read) })
 }
 
 // breaksSource reports whether the slices may upset a dependence from a to b, both in the source.
 func (j judge) breaksSource(a, b affinedep.Access) bool {
-	if (a.Kind|b.Kind)&ir.Free != 0 {
+	if a.Kind == ir.Free || b.Kind == ir.Free {
 		return false
 	}
 	inverted := func(meet func() meeting) bool {
 		m := meet()
 		return j.inverts(m, j.runIn(m, m.first, a.Op), j.runIn(m, m.second, b.Op), len(j.hosts))
+	}
+	if a.Memref == nil || b.Memref == nil {
+		return !j.covers(a.Op) || !j.covers(b.Op) || j.anyOrder(a, b, 0, inverted)
 	}
 	if a.Writes() && b.Kind&ir.Read != 0 && !j.isClosed(a, b) && (!j.happens(a) || j.anyOrder(a, b, 0, inverted)) {
 		return true

@@ -115,7 +115,7 @@ func (f *fuser) privatize(s *slice, old *ir.Value) *ir.Value {
 	fixed := affinedep.Loops(stores[0].Op, nil)[len(s.hosts)-1].Body()
 	box, ok := affinedep.BoxIn(fixed.Ancestor(stores[0].Op), stores[0])
 	// Nothing is lost from a buffer that starts undefined, unless it passes from one iteration to a later.
-	fresh := f.isScratch(old, s.src, s.dst) && old.Block() == f.block &&
+	fresh := affinedep.IsConfined(old) && old.Block() == f.block &&
 		!slices.ContainsFunc(f.users(old), func(n *node) bool { return n != s.dst && n.effects(old)&ir.Write != 0 })
 	isFed := func(load affinedep.Access) bool {
 		return slices.ContainsFunc(stores, func(store affinedep.Access) bool { return setter(load, store) != nil }) ||
@@ -123,7 +123,7 @@ func (f *fuser) privatize(s *slice, old *ir.Value) *ir.Value {
 				return slices.ContainsFunc(s.hosts, func(host *ir.Op) bool { return affinedep.Carries(host, a, b) })
 			})
 	}
-	if !ok || slices.ContainsFunc(accesses, func(a affinedep.Access) bool { return !box.Holds(a) || !a.Writes() && !isFed(a) }) {
+	if !ok || slices.ContainsFunc(accesses, func(a affinedep.Access) bool { return !box.Holds(a) || !a.Writes() && a.Op.IsUsed() && !isFed(a) }) {
 		return nil
 	}
 	space := old.Type().MemorySpace()

@@ -15,7 +15,7 @@ func (f *fuser) fuseSiblings(dst *node) {
 		loaded := memrefsOf(dst.affine(ir.Read))
 		arguments := slices.DeleteFunc(slices.Clone(f.block.Args()), func(v *ir.Value) bool { return !slices.Contains(loaded, v) })
 		changed = slices.ContainsFunc(append(arguments, loaded...), func(memref *ir.Value) bool {
-			return slices.ContainsFunc(f.sharers(dst, memref), func(n *node) bool {
+			return slices.ContainsFunc(f.users(memref), func(n *node) bool {
 				if tried[n] || !isPlainReader(n, memref) {
 					return false
 				}
@@ -24,17 +24,6 @@ func (f *fuser) fuseSiblings(dst *node) {
 			})
 		})
 	}
-}
-
-// sharers returns the nodes that get a memref from where dst does: from the block, or from an earlier writer.
-func (f *fuser) sharers(dst *node, memref *ir.Value) []*node {
-	users := f.users(memref)
-	if memref.Block() == f.block {
-		return users
-	}
-	writer := f.writer(dst, memref)
-	slices.SortFunc(users, func(a, b *node) int { return a.id - b.id })
-	return slices.DeleteFunc(users, func(n *node) bool { return writer == nil || !writer.op.IsBefore(n.op) })
 }
 
 // isPlainReader reports whether n is a loop that loads once from a memref, and stores to one at most.

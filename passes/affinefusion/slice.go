@@ -262,8 +262,8 @@ func (s *slice) isWithinSource() bool {
 		if sp.isWhole() {
 			return false
 		}
-		// MLIR slices a loop with steps only along a host that is just like it.
-		if affineops.Step(sp.loop) > 1 && !slices.ContainsFunc(s.hosts, sp.isAlong) {
+		// MLIR does not slice a loop that has steps, or symbols in its bounds.
+		if affineops.Step(sp.loop) > 1 || hasSymbols(sp.loop) {
 			return true
 		}
 		space := affinedep.Around(s.dst.op)
@@ -279,6 +279,11 @@ func (s *slice) isWithinSource() bool {
 		iv := affineloops.IV(sp.loop)
 		return !space.Always(func() { in.Bind(iv, in.Of(iv)) })
 	})
+}
+
+func hasSymbols(loop *ir.Op) bool {
+	lower, upper := affineops.Bounds(loop)
+	return slices.ContainsFunc(lower.Join(upper).Composed().Operands, func(v *ir.Value) bool { return affinedep.LoopOf(v) == nil })
 }
 
 // covers reports whether every instance of an op in src runs in some iteration of the hosts.

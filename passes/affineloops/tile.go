@@ -43,8 +43,9 @@ func (t *tile) Run(rw *rewrite.Rewriter, function *ir.Op) error {
 		if !op.Is(forName) {
 			continue
 		}
-		if nest := PerfectNest(op); canTile(nest) {
-			if points := tileNest(rw, nest, t.sizesFor(nest)); t.separate {
+		nest := PerfectNest(op)
+		if sizes := t.sizesFor(nest); canTile(nest, sizes) {
+			if points := tileNest(rw, nest, sizes); t.separate {
 				separate(rw, points)
 			}
 		}
@@ -52,15 +53,15 @@ func (t *tile) Run(rw *rewrite.Rewriter, function *ir.Op) error {
 	return nil
 }
 
-// canTile reports whether a nest is a box whose loops may run in any order.
-func canTile(nest []*ir.Op) bool {
+// canTile reports whether a nest is a box whose tiles may run one after the other.
+func canTile(nest []*ir.Op, sizes []int64) bool {
 	accesses := affinedep.Accesses(nest[0])
 	for i, inner := range nest {
 		if len(inner.Results()) > 0 || IsInside(nest[0], inner.Operands()...) || affineops.Step(inner) > math.MaxInt32 {
 			return false
 		}
 		for k, outer := range nest[:i] {
-			if affinedep.Reverses(nest[0], accesses, nest[:k], outer, inner) {
+			if sizes[k] > 1 && affinedep.Reverses(nest[0], accesses, nest[:k], outer, inner) {
 				return false
 			}
 		}

@@ -16,7 +16,7 @@ import (
 // Pass forwards stores to loads, drops the stores that are overwritten and the
 // buffers that are then only written, and reuses loads.
 var Pass = passes.Def{Name: "affine-scalrep", Anchor: "func.func", Run: func(rw *rewrite.Rewriter, function *ir.Op) error {
-	stores := forwarder{rw: rw, from: affinedep.IsStore}
+	stores := forwarder{rw: rw, kind: ir.Write}
 	stores.regions(function, nil)
 	for op := range function.PreOrder() {
 		for _, region := range op.Regions() {
@@ -28,7 +28,7 @@ var Pass = passes.Def{Name: "affine-scalrep", Anchor: "func.func", Run: func(rw 
 	for _, memref := range stores.relieved {
 		dropIfUnread(rw, memref)
 	}
-	(&forwarder{rw: rw, from: affinedep.IsLoad}).regions(function, nil)
+	(&forwarder{rw: rw, kind: ir.Read}).regions(function, nil)
 	return nil
 }}
 
@@ -118,10 +118,10 @@ func mayTouch(root *ir.Op, a, p place) bool {
 	return !s.IsEmpty()
 }
 
-// forwarder replaces loads by the values of earlier accesses that from selects.
+// forwarder replaces loads by the values of earlier accesses of one kind.
 type forwarder struct {
 	rw       *rewrite.Rewriter
-	from     func(*ir.Op) bool
+	kind     ir.EffectKind
 	relieved []*ir.Value // the memrefs that lost a load
 }
 
@@ -138,7 +138,8 @@ func (f *forwarder) regions(op *ir.Op, known places) {
 }
 
 func (f *forwarder) block(block *ir.Block, known places) {
-	if block.First() != nil && affinedep.Around(block.First()).IsEmpty() {
+	// As in MLIR, no store reaches a load that never runs.
+	if f.kind == ir.Write && block.First() != nil && affinedep.Around(block.First()).IsEmpty() {
 		return
 	}
 	for op := range block.Ops() {
@@ -155,7 +156,7 @@ func (f *forwarder) block(block *ir.Block, known places) {
 		if known = known.without(op, ir.Write|ir.Free); !op.Is("affine.if") {
 			f.regions(op, known)
 		}
-		if f.from(op) {
+		if f.kind == ir.Write && affinedep.IsStore(op) || f.kind == ir.Read && affinedep.IsLoad(op) {
 			known = known.with(placeOf(op))
 		}
 	}
