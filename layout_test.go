@@ -22,11 +22,12 @@ var mayImport = map[string]string{
 	"core":   "",
 	"passes": "core",
 	"interp": "core",
-	"triage": "core passes interp",
-	"wasm":   "core passes interp triage",
-	"server": "core passes interp triage",
+	"export": "core",
+	"triage": "core export passes interp",
+	"wasm":   "core export passes interp triage",
+	"server": "core export passes interp triage",
 	"docs":   "core passes interp",
-	"cmd":    "core passes interp triage server",
+	"cmd":    "core export passes interp triage server",
 }
 
 // eachSource visits the Go files that are not tests.

@@ -28,6 +28,7 @@ var commands = []*command{
 	&runCommand,
 	&triageCommand,
 	&reduceCommand,
+	&translateCommand,
 	&serveCommand,
 }
 

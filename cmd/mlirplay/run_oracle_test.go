@@ -45,6 +45,9 @@ func checkAgainstRunner(program string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkExport(lowered, want, libraries); err != nil {
+		return err
+	}
 	for i, text := range []string{program, lowered} {
 		got, complaint, code := invoke(text, "run")
 		if code != 0 || !sameButForRounding(got, want) {
@@ -52,6 +55,20 @@ func checkAgainstRunner(program string) error {
 		}
 	}
 	return nil
+}
+
+// checkExport has LLVM run what we make of a lowered program.
+func checkExport(lowered, want, libraries string) error {
+	exported, complaint, code := invoke(lowered, "translate", "--mlir-to-llvmir")
+	if code != 0 {
+		return fmt.Errorf("translate, exit code %d: %s", code, complaint)
+	}
+	exported = strings.ReplaceAll(exported, "@main(", "@program(") + "define i32 @main() {\ncall void @program()\nret i32 0\n}"
+	got, err := pipe(exported, "lli-22", "-O0", "--dlopen="+libraries+"/libmlir_runner_utils.so.22.1", "--dlopen="+libraries+"/libmlir_c_runner_utils.so.22.1")
+	if err == nil && !sameButForRounding(got, want) {
+		err = fmt.Errorf("as LLVM IR: %s", firstDifference(got, want))
+	}
+	return err
 }
 
 // TestOracleRun replays the golden programs that take no arguments.

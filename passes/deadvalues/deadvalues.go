@@ -66,7 +66,7 @@ func (o *options) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 
 // stays reports whether op is needed, or is out of reach but has an effect and lacks no operand.
 func (l *liveness) stays(op *ir.Op) bool {
-	if l.kept[op] {
+	if l.kept[op] || op.Has(ir.Terminator) && !op.Parent().Has(ir.FunctionLike) {
 		return true
 	}
 	for i, v := range op.Operands() {
@@ -89,7 +89,8 @@ func (l *liveness) poisonDeadOperands(rw *rewrite.Rewriter, op *ir.Op) {
 	isJump := iface.JumpsHook.Of(op) != nil || op.Has(ir.Terminator) && len(op.Successors()) == 0 && iface.JumpsHook.Of(op.Parent()) != nil
 	for i, v := range op.Operands() {
 		onward := l.onward[op.Use(i)]
-		if wanted := slices.ContainsFunc(onward, func(to *ir.Value) bool { return l.live[to] }); onward != nil && (wanted && !l.live[v] || !wanted && isJump) {
+		wanted := onward == nil || slices.ContainsFunc(onward, func(to *ir.Value) bool { return l.live[to] })
+		if wanted && !l.live[v] || !wanted && isJump {
 			poison := rw.At(op).ValueWith("ub.poison", v.Type(), nil)
 			l.live[poison] = true
 			rw.SetOperand(op, i, poison)
