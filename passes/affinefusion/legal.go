@@ -189,8 +189,12 @@ func (j judge) isClosed(store, read affinedep.Access) bool {
 
 // isSelfContained reports whether each iteration of the hosts writes all that it reads of a memref's new contents.
 func (j judge) isSelfContained(memref *ir.Value, reads []affinedep.Access, isFed func(store, read affinedep.Access) bool) bool {
-	stores := affinedep.Filter(j.src.accesses, func(a affinedep.Access) bool { return a.Writes() && (a.Memref == nil || affinedep.MayAlias(a.Memref, memref)) })
-	return !affinedep.AnyPair(stores, reads, func(store, read affinedep.Access) bool { return read.Kind&ir.Read != 0 && matters(read) && !isFed(store, read) })
+	stores := affinedep.Filter(j.src.accesses, func(a affinedep.Access) bool {
+		return a.Writes() && (a.Memref == nil || affinedep.MayAlias(a.Memref, memref))
+	})
+	return !affinedep.AnyPair(stores, reads, func(store, read affinedep.Access) bool {
+		return read.Kind&ir.Read != 0 && matters(read) && !isFed(store, read)
+	})
 }
 
 // breaksSource reports whether the slices may upset a dependence from a to b, both in the source.

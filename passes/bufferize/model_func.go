@@ -1,6 +1,7 @@
 package bufferize
 
 import (
+	"cmp"
 	"slices"
 
 	"mlirplay/core/dialect/bufferization"
@@ -14,6 +15,8 @@ type summary struct {
 	reads, writes []bool  // by argument
 	returned      [][]int // by argument: the results that may share its buffer
 	equivalent    []int   // by result: the argument whose buffer it is, or -1
+	// shared marks each result that may be a constant, or have the buffer of another result.
+	shared []bool
 }
 
 func funcModel(name string) *model {
@@ -30,9 +33,10 @@ func funcModel(name string) *model {
 		return &model{reads: always, rewrite: func(*state, *ir.Op) {}}
 	case "func.call":
 		return &model{
-			reads:      func(s *state, use *ir.Use) bool { return s.summaryOf(use).reads[use.Index()] },
-			writes:     func(s *state, use *ir.Use) bool { return s.summaryOf(use).writes[use.Index()] },
+			reads:      func(s *state, use *ir.Use) bool { return s.summaryOf(use.Op()).reads[use.Index()] },
+			writes:     func(s *state, use *ir.Use) bool { return s.summaryOf(use.Op()).writes[use.Index()] },
 			aliases:    callAliases,
+			readOnly:   func(s *state, v *ir.Value) bool { return s.summaryOf(v.Op()).shared[v.Index()] },
 			bufferType: func(s *state, v *ir.Value) *ir.Type { return s.resultType(s.callee(v.Op()), v.Index()) },
 			rewrite:    rewriteCall,
 		}
@@ -90,15 +94,21 @@ func worstCase(function *ir.Op) *summary {
 			tensors = append(tensors, i)
 		}
 	}
+	hasConstants := false
+	for op := range function.PreOrder() {
+		hasConstants = hasConstants || op.Has(ir.ConstantLike) && isTensor(op.Result())
+	}
 	all := func() []bool { return slices.Repeat([]bool{true}, len(inputs)) }
-	return &summary{all(), all(), slices.Repeat([][]int{tensors}, len(inputs)), slices.Repeat([]int{-1}, len(results))}
+	return &summary{all(), all(), slices.Repeat([][]int{tensors}, len(inputs)), slices.Repeat([]int{-1}, len(results)),
+		slices.Repeat([]bool{hasConstants}, len(results))}
 }
 
-func (s *state) summaryOf(use *ir.Use) *summary {
-	if known := s.summaries[s.callee(use.Op())]; known != nil {
-		return known
+func (s *state) summaryOf(call *ir.Op) *summary {
+	callee := s.callee(call)
+	if s.summaries[callee] == nil && s.assumed[callee] == nil {
+		s.assumed[callee] = worstCase(callee)
 	}
-	return worstCase(s.callee(use.Op()))
+	return cmp.Or(s.summaries[callee], s.assumed[callee])
 }
 
 func (s *state) summarize(function *ir.Op) {
@@ -123,11 +133,30 @@ func (s *state) summarize(function *ir.Op) {
 			}
 		}
 	}
+	for i := range sum.shared {
+		sum.shared[i] = slices.ContainsFunc(exits, func(exit *ir.Op) bool { return s.isShared(exit, i) })
+	}
 	s.summaries[function] = sum
 }
 
+// isShared reports whether a caller that wrote to a returned tensor would change more than it can know of.
+func (s *state) isShared(exit *ir.Op, i int) bool {
+	v := exit.Operand(i)
+	if !isTensor(v) {
+		return false
+	}
+	isArg := func(v *ir.Value) bool { return v.IsArg() && v.Block() == exit.Parent().Body() }
+	members := s.aliasing.members(v)
+	for j, other := range exit.Operands() {
+		if j != i && s.aliasing.together(v, other) && slices.ContainsFunc(members, func(v *ir.Value) bool { return !isArg(v) && len(s.sources(v)) == 0 }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(members, func(v *ir.Value) bool { return !isArg(v) && !s.isWritable(v) })
+}
+
 func callAliases(s *state, use *ir.Use) []alias {
-	sum := s.summaryOf(use)
+	sum := s.summaryOf(use.Op())
 	return ir.Each(sum.returned[use.Index()], func(result int) alias {
 		return alias{use.Op().Results()[result], sum.equivalent[result] == use.Index()}
 	})

@@ -20,7 +20,7 @@ type state struct {
 	inPlace               map[*ir.Use]bool
 	aliasing, equivalence partition
 	definitions           map[*ir.Value][]*ir.Value
-	summaries             map[*ir.Op]*summary
+	summaries, assumed    map[*ir.Op]*summary
 	// recursive lists the functions that are called before they are rewritten.
 	recursive []*ir.Op
 	called    map[*ir.Op]bool
@@ -40,7 +40,7 @@ func newState(o *options, rw *rewrite.Rewriter, module *ir.Op) *state {
 	return &state{
 		options: o, Rewriter: rw, module: module, models: map[*ir.OpDef]*model{}, inPlace: map[*ir.Use]bool{},
 		aliasing: partition{}, equivalence: partition{}, definitions: map[*ir.Value][]*ir.Value{}, summaries: map[*ir.Op]*summary{},
-		called: map[*ir.Op]bool{}, joinTypes: map[*ir.Value]*ir.Type{},
+		assumed: map[*ir.Op]*summary{}, called: map[*ir.Op]bool{}, joinTypes: map[*ir.Value]*ir.Type{},
 	}
 }
 

@@ -43,7 +43,7 @@ func flowsInto(use *ir.Use) (values []*ir.Value) {
 			}
 		}
 	case !op.Is("bufferization.clone") && !host.Has(ir.FunctionLike):
-		values = slices.DeleteFunc(slices.Clone(host.Results()), func(result *ir.Value) bool { return !result.Type().IsMemRef() })
+		values = slices.DeleteFunc(slices.Clone(host.Results()), func(result *ir.Value) bool { return !result.Type().IsMemRef() && !result.Type().IsTensor() })
 	}
 	return values
 }
