@@ -131,8 +131,11 @@ func TestTheFirstValueThatDiffers(t *testing.T) {
   return %t : tensor<3xi32>
 }
 `
-	got := engine.Triage(triage.Input{IR: loop, After: strings.Replace(loop, "%m, %seven", "%m, %m", 1)}, triage.Options{})
-	if found := got.Findings[0]; found.AfterLine != 7 || !strings.HasSuffix(found.Difference, "%2 of 'arith.minsi', on line 8 after the pass: it is 14, where it was 7") {
-		t.Errorf("got %+v", found)
+	for _, wrong := range []string{"minsi %m, %m", "select %yes, %m, %m"} {
+		after := strings.NewReplacer("minsi %m, %seven", wrong, "%seven =", "%yes = arith.constant true %seven =").Replace(loop)
+		found := engine.Triage(triage.Input{IR: loop, After: after}, triage.Options{}).Findings[0]
+		if found.AfterLine != 7 || !strings.HasSuffix(found.Difference, "on line 9 after the pass: it is 14, where it was 7") {
+			t.Errorf("%s: got %+v", wrong, found)
+		}
 	}
 }

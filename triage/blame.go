@@ -154,25 +154,28 @@ func byOrigin(before, after *ir.Op) map[*ir.Op]*ir.Op {
 	return successors
 }
 
-// bySimilarity pairs the ops of one kind in a function, where both stages have as many. Constants
-// are left out, since passes reorder them.
+// bySimilarity pairs the ops of one name and type in a function, in order, where both stages have
+// as many; and then the rest by type alone. Constants are left out, since passes reorder them.
 func bySimilarity(before, after *ir.Op) map[*ir.Op]*ir.Op {
-	byKind := func(module *ir.Op) map[string][]*ir.Op {
-		kinds := map[string][]*ir.Op{}
-		for _, function := range functions(module) {
-			for op := range function.PreOrder() {
-				if !op.Has(ir.ConstantLike) && len(op.Results()) > 0 {
-					kind := fmt.Sprint(function.SymbolName(), " ", op.Name(), ir.TypesOf(op.Results()))
-					kinds[kind] = append(kinds[kind], op)
+	successors, paired := map[*ir.Op]*ir.Op{}, map[*ir.Op]bool{}
+	for _, nameOf := range []func(*ir.Op) string{(*ir.Op).Name, func(*ir.Op) string { return "" }} {
+		byKind := func(module *ir.Op) map[string][]*ir.Op {
+			kinds := map[string][]*ir.Op{}
+			for _, function := range functions(module) {
+				for op := range function.PreOrder() {
+					if !paired[op] && !op.Has(ir.ConstantLike) && len(op.Results()) > 0 {
+						kind := fmt.Sprint(function.SymbolName(), " ", nameOf(op), ir.TypesOf(op.Results()))
+						kinds[kind] = append(kinds[kind], op)
+					}
 				}
 			}
+			return kinds
 		}
-		return kinds
-	}
-	news, successors := byKind(after), map[*ir.Op]*ir.Op{}
-	for kind, olds := range byKind(before) {
-		for i := 0; i < len(olds) && len(olds) == len(news[kind]); i++ {
-			successors[olds[i]] = news[kind][i]
+		news := byKind(after)
+		for kind, olds := range byKind(before) {
+			for i := 0; i < len(olds) && len(olds) == len(news[kind]); i++ {
+				successors[olds[i]], paired[olds[i]], paired[news[kind][i]] = news[kind][i], true, true
+			}
 		}
 	}
 	return successors

@@ -35,6 +35,13 @@ func TestReleasedLinksOpen(t *testing.T) {
 	}
 }
 
+func TestAReleasedLinkWithArgumentsOpens(t *testing.T) {
+	state, err := Decode("v1.HMwxCsJAEIXh3lMMDwIKEwttZCrvoRZrnISBMIbZTbXs3WVt3mt-vgoLCObdp3Mfus_HIQnZjWl49z9RpdCyh1N7OhibbbqaKwRgpCWZ5wLBOE5ZwX-r2Nc724NYMuRRsVrRSCsEV7QXI6t-IJd2-AUAAP__3b619b54")
+	if err != nil || state.Function != "f" || len(state.Args) != 1 || state.Args[0].Literal != "3" || state.Seed != 2 || state.Against != "--cse" {
+		t.Errorf("got %+v, %v", state, err)
+	}
+}
+
 func TestEveryCutAndChangeIsNoticed(t *testing.T) {
 	for i := len(prefix); i < len(released); i++ {
 		for _, link := range []string{released[:i], released[:i] + string(released[i]^1) + released[i+1:]} {

@@ -49,7 +49,7 @@ function Parameter({ type, index }: { type: string; index: number }) {
         type="text"
         aria-label={`Value of ${name}`}
         aria-invalid={result.value?.findings[0]?.argument === index + 1}
-        placeholder="made up, unless you type a literal"
+        placeholder="a literal, or leave it to be made up"
         spellcheck={false}
         readOnly={Boolean(file)}
         value={file ?? literal}

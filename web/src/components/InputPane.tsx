@@ -97,7 +97,7 @@ export function InputPane() {
     <section class="pane grow" aria-label="Input">
       <header>
         <h2>Input</h2>
-        <span class="hint wide-only">{hints[tab.value]}</span>
+        {!result.value?.programs && <span class="hint wide-only">{hints[tab.value]}</span>}
         <Choice part="program" labels={result.value?.programs} />
         <Switch label="Show" options={tabs} value={tab.value} onChange={show} />
       </header>

@@ -50,7 +50,7 @@ export function Output() {
         <h2>Output</h2>
         <FunctionChoice />
         <SeedButton />
-        {status && <span class={`pill ${status.tone}`}>{status.words}</span>}
+        {status && <span class={`pill wide-only ${status.tone}`}>{status.words}</span>}
       </header>
       <Arguments />
       {other === undefined ? (
