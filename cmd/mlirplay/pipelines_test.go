@@ -20,16 +20,6 @@ var (
 	firstSeed = flag.Int("seed", 0, "the first of their seeds")
 )
 
-// lowering takes every dialect that runs on a CPU down to llvm.
-var lowering = []string{
-	"func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor)",
-	"convert-elementwise-to-linalg", "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}",
-	"convert-linalg-to-loops", "scf-forall-to-for", "func.func(lower-vector-mask,lower-vector-multi-reduction)", "convert-vector-to-scf",
-	"expand-realloc", "expand-strided-metadata", "affine-expand-index-ops", "lower-affine", "convert-scf-to-cf",
-	"convert-complex-to-standard", "arith-expand", "convert-math-to-funcs", "convert-vector-to-llvm", "convert-math-to-llvm",
-	"convert-math-to-libm", "convert-to-llvm", "reconcile-unrealized-casts",
-}
-
 // variants are passes with options that change what they do.
 var variants = []string{
 	"canonicalize", "canonicalize{top-down=false region-simplify=aggressive}", "cse", "inline", "convert-linalg-to-affine-loops",
@@ -45,12 +35,12 @@ func randomPipeline(g *generator) (steps []string) {
 	defs := slices.DeleteFunc(slices.Clone(all.Passes), func(def *passes.Def) bool {
 		return def.Name == "symbol-privatize" || def.Name == "tosa-attach-target" || strings.Contains(def.Name, "spirv") || strings.Contains(def.Name, "gpu") || strings.Contains(def.Name, "nvvm")
 	})
-	for i, step := range lowering {
+	for i, step := range all.ToLLVM() {
 		for range g.IntN(max(2, 6-i)) + g.IntN(2) {
 			switch def := pickOne(g, defs...); {
 			case g.IntN(3) == 0:
 				steps = append(steps, pickOne(g, variants...))
-			case strings.Contains(def.Name, "to-llvm") && i < 10:
+			case strings.Contains(def.Name, "to-llvm") && i < 13:
 			case def.Anchor == "" || def.Anchor == "builtin.module":
 				steps = append(steps, def.Name)
 			default:

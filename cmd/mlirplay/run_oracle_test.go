@@ -11,9 +11,14 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"mlirplay/passes/all"
 )
 
 var programs = flag.Int("programs", 200, "how many generated programs to compare with mlir-runner")
+
+// lowering is ours, with a pass of MLIR's for the ops that LLVM lacks.
+var lowering = "builtin.module(" + strings.Replace(strings.Join(all.ToLLVM(), ","), "convert-vector-to-llvm", "convert-math-to-funcs,convert-vector-to-llvm", 1) + ")"
 
 func pipe(input, name string, args ...string) (string, error) {
 	var errs strings.Builder
@@ -36,7 +41,7 @@ func checkAgainstRunner(program string) error {
 		return err
 	}
 	libraries := filepath.Join(runner, "../../lib")
-	lowered, err := pipe(program, "mlir-opt-22", "--pass-pipeline="+"builtin.module("+strings.Join(lowering, ",")+")")
+	lowered, err := pipe(program, "mlir-opt-22", "--pass-pipeline="+lowering)
 	if err != nil {
 		return err
 	}
