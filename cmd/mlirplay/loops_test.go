@@ -194,7 +194,7 @@ func randomNests(seed int) string {
 		w.line("affine.for %%t = 0 to 2 {")
 	}
 	for range 2 + w.IntN(3) {
-		if w.nest(nil, depth); w.departs() && w.departs() {
+		if w.nest(nil, depth); w.departs() && w.IntN(3) == 0 {
 			w.statement([]string{w.define("arith.constant 1 : index")})
 		}
 	}
@@ -203,7 +203,7 @@ func randomNests(seed int) string {
 	}
 	w.line("return\n}")
 	second := "%b"
-	if w.departs() && w.departs() {
+	if w.departs() && w.IntN(3) == 0 {
 		second = "%a"
 	}
 	return w.text.String() + strings.NewReplacer("BUFFER", nestBuffer, "SECOND", second).Replace(nestMain)

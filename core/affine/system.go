@@ -136,8 +136,8 @@ func (s *System) FloorDiv(x Row, divisor int64) Row {
 func (s *System) define(q quotient) {
 	s.quotients = append(s.quotients, q)
 	rest := q.dividend.Plus(unit(q.variable), -q.divisor)
-	s.AtMost(Number(0), rest)
 	s.Less(rest, Number(q.divisor))
+	s.AtMost(Number(0), rest)
 }
 
 // IsEmpty reports whether s is known to have no point.

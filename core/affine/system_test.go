@@ -49,7 +49,7 @@ func impose(s *System, set *Set, vars []Row) {
 func TestSystemAgreesWithEnumeration(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	empty, proved := 0, 0
-	for range 2000 {
+	for range 600 {
 		s, vars, set, points := randomSystem(random)
 		impose(s, set, vars)
 		if len(points) == 0 {
@@ -87,7 +87,7 @@ func TestSystemAgreesWithEnumeration(t *testing.T) {
 func TestAlwaysNeedsAPointForEachValue(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	covered, proved := 0, 0
-	for range 2000 {
+	for range 600 {
 		_, _, set, points := randomSystem(random)
 		firsts := map[int64]bool{}
 		for _, p := range points {

@@ -192,12 +192,12 @@ func (g *greedy) rewrite(op *ir.Op) bool {
 
 func (g *greedy) observe(event Event) {
 	switch op := event.Op; event.Kind {
-	case Inserted:
+	case Inserted, Moved:
 		if g.canonical.meet(op); g.only != nil {
 			g.only[op] = true
 		}
 		g.add(op)
-	case Moved, Modified:
+	case Modified:
 		g.add(op)
 	case Erased:
 		for _, v := range op.Operands() {

@@ -131,6 +131,9 @@ func IsOrigin(base *ir.Value) bool {
 
 // MayAlias reports whether two memrefs may share memory.
 func MayAlias(a, b *ir.Value) bool {
+	if a.From("memref.alloc") != nil && b.From("memref.alloc") != nil {
+		return a == b
+	}
 	a, b = Base(a), Base(b)
 	if x, y := a.From("memref.get_global"), b.From("memref.get_global"); x != nil && y != nil {
 		return x.Attr("name") == y.Attr("name")

@@ -126,6 +126,10 @@ type forwarder struct {
 }
 
 func (f *forwarder) regions(op *ir.Op, known places) {
+	// As in MLIR, a store reaches only into the regions of affine ops.
+	if f.kind == ir.Write && ir.DialectOf(op.Name()) != "affine" {
+		known = nil
+	}
 	for _, region := range op.Regions() {
 		for block := range region.Blocks() {
 			if block.IsEntry() && !op.Has(ir.IsolatedFromAbove|ir.AffineScope) {
