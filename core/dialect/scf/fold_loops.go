@@ -21,7 +21,7 @@ const (
 
 func tripsBetween(distance, step *big.Int) int {
 	switch {
-	case step == nil && distance != nil && distance.Sign() <= 0, step != nil && (step.Sign() == 0 || distance != nil && step.Sign() < 0 && distance.Sign() > 0):
+	case step == nil && distance != nil && distance.Sign() <= 0, step != nil && distance != nil && step.Sign() < 0 && distance.Sign() > 0:
 		return never
 	case distance == nil || step == nil || step.Sign() <= 0:
 		return unknownTrips
@@ -43,7 +43,8 @@ func trips(lower, upper, step iface.Mixed, signed bool) int {
 		}
 		return nil
 	}
-	if lower == upper {
+	// A step must be positive, and MLIR takes a loop with any other not to run.
+	if lower == upper || step.Is(0) {
 		return never
 	}
 	if first, end := number(lower), number(upper); first != nil && end != nil {
