@@ -1,5 +1,10 @@
 module mlirplay
 
-go 1.26
+go 1.26.0
 
 require golang.org/x/tools v0.26.0
+
+require (
+	golang.org/x/sys v0.51.0
+	golang.org/x/time v0.16.0
+)
