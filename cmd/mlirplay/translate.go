@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/binary"
 	"flag"
 	"io"
 
@@ -8,16 +9,18 @@ import (
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
 	"mlirplay/export/llvmir"
+	"mlirplay/export/spirv"
 )
 
 var translateCommand = command{
 	name:    "translate",
-	summary: "write lowered MLIR as LLVM IR, as mlir-translate does",
+	summary: "write lowered MLIR as LLVM IR or SPIR-V, as mlir-translate does",
 	run:     runTranslate,
-	help: `Usage: mlirplay translate --mlir-to-llvmir [FILE]
+	help: `Usage: mlirplay translate --mlir-to-llvmir|--serialize-spirv [FILE]
 
-Writes a module in the llvm dialect as LLVM IR, for LLVM 19 or later.
-If it holds a gpu.module, that is written instead, for NVPTX.
+--mlir-to-llvmir writes a module in the llvm dialect as LLVM IR, for LLVM 19 or
+later. If it holds a gpu.module, that is written instead, for NVPTX.
+--serialize-spirv writes the one spirv.module in the input as a binary.
 
 Example:
   mlirplay opt --test-lower-to-llvm input.mlir | mlirplay translate --mlir-to-llvmir | lli
@@ -27,9 +30,10 @@ Example:
 func runTranslate(c *console, args []string) int {
 	flags := flag.NewFlagSet("translate", flag.ContinueOnError)
 	toLLVM := flags.Bool("mlir-to-llvmir", false, "")
+	toSPIRV := flags.Bool("serialize-spirv", false, "")
 	files, err := parseFlags(flags, args)
-	if err == nil && !*toLLVM {
-		err = diag.Errorf(0, "say what to write: --mlir-to-llvmir")
+	if err == nil && *toLLVM == *toSPIRV {
+		err = diag.Errorf(0, "say what to write: --mlir-to-llvmir or --serialize-spirv")
 	}
 	if err != nil {
 		return c.report(err, nil)
@@ -38,16 +42,19 @@ func runTranslate(c *console, args []string) int {
 	if err != nil {
 		return c.report(err, nil)
 	}
-	return c.report(translate(c.stdout, src), src)
+	return c.report(translate(c.stdout, src, *toSPIRV), src)
 }
 
-func translate(out io.Writer, src *diag.Source) error {
+func translate(out io.Writer, src *diag.Source, toSPIRV bool) error {
 	file, err := asm.Parse(src, asm.ParseOptions{})
 	if err == nil {
 		err = ir.Verify(file.Module)
 	}
 	if err != nil {
 		return err
+	}
+	if toSPIRV {
+		return serialize(out, file.Module)
 	}
 	module, err := innerModule(file.Module, "gpu.module")
 	if err != nil {
@@ -58,6 +65,18 @@ func translate(out io.Writer, src *diag.Source) error {
 		_, err = io.WriteString(out, text)
 	}
 	return err
+}
+
+func serialize(out io.Writer, root *ir.Op) error {
+	module, err := innerModule(root, "spirv.module")
+	if err != nil {
+		return err
+	}
+	words, err := spirv.Serialize(module)
+	if err != nil {
+		return err
+	}
+	return binary.Write(out, binary.LittleEndian, words)
 }
 
 // innerModule returns the one op of a kind within root, or root if there is none.

@@ -31,6 +31,7 @@ import (
 	"mlirplay/passes/scfloops"
 	"mlirplay/passes/scftocf"
 	"mlirplay/passes/sink"
+	"mlirplay/passes/spirvabi"
 	"mlirplay/passes/stridedmeta"
 	"mlirplay/passes/subsetfold"
 	"mlirplay/passes/togpu"
@@ -83,6 +84,7 @@ var Passes = passes.Registry{
 	&foldalias.Affine,
 	&foldalias.MemRef,
 	&gputarget.AttachNVVM,
+	&gputarget.AttachSPIRV,
 	&gputarget.ToBinary,
 	&inline.Pass,
 	&intrange.Optimize,
@@ -115,6 +117,8 @@ var Passes = passes.Registry{
 	&scfloops.Tile,
 	&scftocf.Pass,
 	&sink.Pass,
+	&spirvabi.Lower,
+	&spirvabi.UpdateVCE,
 	&stridedmeta.Pass,
 	&subsetfold.Pass,
 	&togpu.AffineFor,
@@ -151,7 +155,18 @@ var Passes = passes.Registry{
 	&tosaopt.MakeBroadcastable,
 	&tosavalidate.AttachTarget,
 	&tosavalidate.Validate,
+	&tospirv.Arith,
+	&tospirv.CF,
+	&tospirv.Func,
+	&tospirv.GPU,
+	&tospirv.Index,
+	&tospirv.MapStorage,
+	&tospirv.Math,
+	&tospirv.MemRef,
+	&tospirv.SCF,
 	&tospirv.Tensor,
+	&tospirv.UB,
+	&tospirv.Vector,
 	&unitdims.Pass,
 	&vectorlower.Mask,
 	&vectorlower.MultiReduction,

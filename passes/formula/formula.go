@@ -31,6 +31,9 @@ type Scope struct {
 	Float, Int *ir.Type
 	// Flags are the fastmath flags that calls take, or nil.
 	Flags *ir.Attr
+	// Call and Constant, if set, build in another dialect. t is nil unless the call states a type.
+	Call func(name string, t *ir.Type, args []*ir.Value) *ir.Value
+	Constant func(b *ir.Builder, value *ir.Attr) *ir.Value
 
 	b      *ir.Builder
 	result *ir.Type
@@ -40,15 +43,22 @@ type Scope struct {
 
 // For returns a scope in which x, y and z are op's operands, and R is the element type of its result.
 func For(b *ir.Builder, op *ir.Op) *Scope {
-	elem := op.Operand(0).Type().Elem()
+	s := Over(b, op.Type(), op.Operands())
+	s.Flags = op.Attr("fastmath")
+	return s
+}
+
+// Over is For with operands and a result type that no op has yet.
+func Over(b *ir.Builder, result *ir.Type, operands []*ir.Value) *Scope {
+	elem := operands[0].Type().Elem()
 	if elem.IsComplex() {
 		elem = elem.Part()
 	}
-	s := &Scope{Float: elem, Int: elem, Flags: op.Attr("fastmath"), b: b, result: op.Type(), names: map[string]*ir.Value{}}
+	s := &Scope{Float: elem, Int: elem, Constant: arith.Constant, b: b, result: result, names: map[string]*ir.Value{}}
 	if elem.IsFloat() {
 		s.Int = ir.Int(elem.Width())
 	}
-	for i, v := range op.Operands() {
+	for i, v := range operands {
 		s.names["xyz"[i:i+1]] = v
 	}
 	return s
@@ -135,7 +145,8 @@ func (s *Scope) shaped(elem string) *ir.Type {
 
 func (s *Scope) number(word, elem string) *ir.Value {
 	if n, err := strconv.ParseInt(word, 0, 64); err == nil {
-		return arith.Int(s.b, s.shaped(cmp.Or(elem, "I")), n)
+		t := s.shaped(cmp.Or(elem, "I"))
+		return s.Constant(s.b, ir.SplatOf(t, ir.Integer(t.Elem(), n)))
 	}
 	value, err := strconv.ParseFloat(word, 64)
 	if err != nil {
@@ -143,12 +154,17 @@ func (s *Scope) number(word, elem string) *ir.Value {
 	}
 	t := s.shaped(cmp.Or(elem, "F"))
 	if math.IsNaN(value) {
-		return arith.Constant(s.b, ir.SplatOf(t, ir.FloatAttrOf(t.Elem(), num.NaN(t.Elem().Format()))))
+		return s.Constant(s.b, ir.SplatOf(t, ir.FloatAttrOf(t.Elem(), num.NaN(t.Elem().Format()))))
 	}
-	return arith.Float(s.b, t, value)
+	return s.Constant(s.b, ir.SplatOf(t, ir.Float(t.Elem(), value)))
 }
 
 func (s *Scope) call(word, elem string, args []*ir.Value) *ir.Value {
+	if s.Call != nil && elem != "" {
+		return s.Call(word, s.shaped(elem), args)
+	} else if s.Call != nil {
+		return s.Call(word, nil, args)
+	}
 	name := strings.TrimLeft(word, "^~")
 	var def *ir.OpDef
 	for _, prefix := range []string{"", "arith.", "math.", "complex."} {

@@ -3,14 +3,11 @@
 package gputarget
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"mlirplay/core/asm"
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
-	"mlirplay/core/rewrite"
 	"mlirplay/passes"
 )
 
@@ -18,14 +15,11 @@ import (
 var AttachNVVM = passes.Def{Name: "nvvm-attach-target", Fragile: true, New: func() passes.Pass { return &attachNVVM{} }}
 
 type attachNVVM struct {
-	level                                 int64
-	chip, features, module, ptxas, triple string
-	fast, ftz                             bool
-	link                                  []string
-
-	// Check works these out from the options.
-	modules *regexp.Regexp
-	target  *ir.Attr
+	attacher
+	level                         int64
+	chip, features, ptxas, triple string
+	fast, ftz                     bool
+	link                          []string
 }
 
 func (a *attachNVVM) Options(o *passes.Options) {
@@ -40,10 +34,7 @@ func (a *attachNVVM) Options(o *passes.Options) {
 	o.String(&a.triple, "triple", "nvptx64-nvidia-cuda")
 }
 
-func (a *attachNVVM) Check() (err error) {
-	if a.modules, err = regexp.CompilePOSIX(a.module); err != nil {
-		return diag.Errorf(0, "the option 'module' of 'nvvm-attach-target' must be a regular expression: %v", err)
-	}
+func (a *attachNVVM) Check() error {
 	var features *ir.Attr
 	if a.features != "" {
 		features = ir.String(a.features)
@@ -55,7 +46,7 @@ func (a *attachNVVM) Check() (err error) {
 	if err := asm.VerifyDataHook.For(def)(a.target.Elems()); err != nil {
 		return diag.Errorf(0, "the options of 'nvvm-attach-target' give no valid target: %v", err)
 	}
-	return nil
+	return a.compile("nvvm-attach-target")
 }
 
 func texts(list []string) *ir.Attr {
@@ -75,16 +66,6 @@ func (a *attachNVVM) flags() *ir.Attr {
 	}
 	if dict := ir.Dict(flags...); len(dict.Elems()) > 0 {
 		return dict
-	}
-	return nil
-}
-
-func (a *attachNVVM) Run(rw *rewrite.Rewriter, root *ir.Op) error {
-	for op := range root.Children() {
-		if op.Is("gpu.module") && a.modules.MatchString(op.SymbolName()) {
-			targets := slices.Concat(op.Attr("targets").Elems(), ir.List(a.target))
-			rw.SetAttr(op, "targets", ir.Array(slices.Compact(targets)...))
-		}
 	}
 	return nil
 }

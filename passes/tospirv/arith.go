@@ -7,13 +7,12 @@ import (
 	"mlirplay/core/ir"
 )
 
-// A computation builds the one result of an op, of type t, or returns nil having built nothing.
-type computation func(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value
-
 var arithRules = []rule{
 	{"arith.constant", lowerConstant},
 	{"arith.addui_extended arith.mulsi_extended arith.mului_extended", lowerExtended},
-	{"arith", lowerArith},
+	{"arith", computed(func(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
+		return computationOf(op.Name())(e, op, t, in)
+	})},
 }
 
 // counterparts gives the op for each that needs just one, and the op for booleans if that differs.
@@ -44,15 +43,6 @@ func computationOf(name string) computation {
 	return counterpart
 }
 
-func lowerArith(e emitter, op *ir.Op, in []*ir.Value) bool {
-	// SPIR-V computes with scalars and vectors, but can select anything.
-	if len(op.Results()) != 1 || e.convert(op.Type()) == nil || len(in) == 0 || op.Operand(0).Type().IsTensor() {
-		return false
-	}
-	result := computationOf(op.Name())(e, op, e.convert(op.Type()), in)
-	return result != nil && e.Replace(op, result)
-}
-
 // isEmulated reports whether a value is kept in more bits than it has. Those
 // above its own are then not sure to be zero.
 func (e emitter) isEmulated(t *ir.Type) bool {
@@ -81,7 +71,7 @@ func counterpart(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 }
 
 func (e emitter) wrapFlags(op *ir.Op) (attrs []ir.Named) {
-	if op.Def.PropIndex("overflowFlags") < 0 || !e.target["SPV_KHR_no_integer_wrap_decoration"] {
+	if op.Def.PropIndex("overflowFlags") < 0 || !e.Has("SPV_KHR_no_integer_wrap_decoration") {
 		return nil
 	}
 	if op.HasFlag("overflowFlags", "nsw") {
@@ -94,9 +84,6 @@ func (e emitter) wrapFlags(op *ir.Op) (attrs []ir.Named) {
 }
 
 func choose(e emitter, _ *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
-	if !spirv.IsScalar(t) && !t.Is(spirv.PtrName) && in[0].Type() == ir.I1 && !e.target["v1.4"] {
-		return nil
-	}
 	return e.Value("spirv.Select", t, in...)
 }
 
@@ -115,7 +102,12 @@ func signedRemainder(e emitter, _ *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value 
 }
 
 func extremum(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
-	which, kind := op.Name()[len("arith."):][:3], op.Name()[len("arith.max"):]
+	return e.extreme(op.Name()[len("arith."):], op, t, in)
+}
+
+// extreme builds what the arith op called by does, with op's flags.
+func (e emitter) extreme(by string, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
+	which, kind := by[:3], by[3:]
 	domain, name := kind[:1], ""
 	if t.Elem().IsFloat() {
 		domain = "f"
@@ -192,9 +184,9 @@ func compareFloats(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 			return e.Value("spirv.FOrd"+relation(predicate), t, in...)
 		}
 		return e.Value("spirv.FUnord"+relation(predicate), t, in...)
-	case e.target["Kernel"] && predicate == "ord":
+	case e.Has("Kernel") && predicate == "ord":
 		return e.Value("spirv.Ordered", t, in...)
-	case e.target["Kernel"]:
+	case e.Has("Kernel"):
 		return e.Value("spirv.Unordered", t, in...)
 	case op.HasFlag("fastmath", "nnan"):
 		return e.number(t, ir.Bool(predicate == "ord").Int64())

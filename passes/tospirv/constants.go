@@ -15,6 +15,9 @@ func (e emitter) number(t *ir.Type, n int64) *ir.Value {
 
 func lowerConstant(e emitter, op *ir.Op, _ []*ir.Value) bool {
 	value, from := op.Attr("value"), op.Type()
+	if value.Kind() == ir.ResourceAttr && from.Elem() != ir.I1 && int64(len(value.Resource().Data)) == from.NumElements()*int64(ir.ElemBytes(from.Elem())) {
+		value = ir.DenseRaw(from, value.Resource().Data)
+	}
 	if from.IsShaped() && value.Kind() != ir.DenseAttr {
 		return false
 	}

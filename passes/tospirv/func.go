@@ -9,7 +9,7 @@ import (
 )
 
 // A SPIR-V function has at most one result, so the others stay as they are.
-var funcRules = []rule{{"func.func", lowerFunc}, {"func.call", lowerCall}, {"func.return", lowerReturn}}
+var funcRules = []rule{{"func.func", lowerFunc}, {"func.call", lowerCall}, {"func.return gpu.return", lowerReturn}}
 
 func lowerFunc(e emitter, op *ir.Op, _ []*ir.Value) bool {
 	inputs, results := iface.Signature(op)
@@ -17,10 +17,16 @@ func lowerFunc(e emitter, op *ir.Op, _ []*ir.Value) bool {
 	if len(results) > 1 || slices.Contains(inputs, nil) || slices.Contains(results, nil) || !e.ConvertRegion(op.Region(0)) {
 		return false
 	}
+	return e.moveFunc(op, ir.Function(inputs, results)) != nil
+}
+
+// moveFunc replaces a function whose blocks have been converted.
+func (e emitter) moveFunc(op *ir.Op, t *ir.Type) *ir.Op {
 	function := e.Op("spirv.func", nil, nil, append(op.Attrs(), ir.With("function_control", spirv.Case("function_control", "None")))...)
-	function.SetAttr(iface.FunctionType, ir.OfType(ir.Function(inputs, results)))
+	function.SetAttr(iface.FunctionType, ir.OfType(t))
 	e.InlineRegion(op.Region(0), function.Region(0), nil)
-	return e.Erase(op)
+	e.Erase(op)
+	return function
 }
 
 func lowerCall(e emitter, op *ir.Op, in []*ir.Value) bool {

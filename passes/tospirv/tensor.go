@@ -15,7 +15,7 @@ const maxCopiedBytes = 64
 func lowerExtract(e emitter, op *ir.Op, in []*ir.Value) bool {
 	t, array := op.Operand(0).Type(), in[0]
 	if !spirv.IsScalar(t.Elem()) || array.From("spirv.Constant") == nil || !array.Type().Is(spirv.ArrayName) ||
-		t.NumElements()*bitsOf(t.Elem()) > 8*maxCopiedBytes {
+		t.NumElements()*e.bitsOf(t.Elem()) > 8*maxCopiedBytes {
 		return false
 	}
 	variable := spirv.Variable(&e.Builder, array.Type())

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"mlirplay/core/dialect/gpu"
 	"mlirplay/core/dialect/spirv"
 	"mlirplay/core/ir"
 )
@@ -11,10 +12,20 @@ import (
 // converter says what types become. Each method returns nil for a type that
 // has no form in the target.
 type converter struct {
-	target
+	*spirv.Target
+	index    *ir.Type
+	boolBits int64
 	// emulateNarrow puts 32 bits in place of narrower numbers that the target
 	// lacks, and emulateFloat puts i8 in place of floats of 8 bits.
 	emulateNarrow, emulateFloat bool
+
+	symbols ir.Symbols
+	// globals counts the variables in each symbol table that has been given one.
+	globals map[*ir.Op]int
+	// yields holds what the terminators within each new loop or selection need.
+	yields map[*ir.Op]yield
+	// communicates says whether a function reads a buffer that it also writes.
+	communicates map[*ir.Op]bool
 }
 
 func (c *converter) convert(t *ir.Type) *ir.Type {
@@ -23,6 +34,8 @@ func (c *converter) convert(t *ir.Type) *ir.Type {
 		return c.tensor(t)
 	case t.IsMemRef():
 		return c.memRef(t)
+	case t.Is(gpu.MatrixName):
+		return matrix(t)
 	case t.Def() != nil && spirv.IsType(t):
 		return t
 	}
@@ -33,7 +46,7 @@ func (c *converter) convert(t *ir.Type) *ir.Type {
 func (c *converter) value(t *ir.Type, class string) *ir.Type {
 	switch {
 	case t.IsComplex():
-		if part := t.Part(); spirv.IsScalar(part) && c.allowsScalar(part, class) {
+		if part := t.Part(); spirv.IsScalar(part) && c.AllowsIn(part, class) {
 			return ir.Vector(ir.List[int64](2), part)
 		}
 	case t.IsVector():
@@ -41,7 +54,7 @@ func (c *converter) value(t *ir.Type, class string) *ir.Type {
 		if elem == nil || t.Rank() <= 1 && t.NumElements() == 1 {
 			return elem
 		}
-		if t = t.WithElem(elem); spirv.IsVector(t) && t.Scalable() == 0 && (t.NumElements() <= 4 || c.target["Vector16"]) {
+		if t = t.WithElem(elem); spirv.IsVector(t) && t.Scalable() == 0 && (t.NumElements() <= 4 || c.Has("Vector16")) {
 			return t
 		}
 	default:
@@ -53,13 +66,13 @@ func (c *converter) value(t *ir.Type, class string) *ir.Type {
 func (c *converter) scalar(t *ir.Type, class string) *ir.Type {
 	switch width := t.Width(); {
 	case t == ir.Index:
-		return ir.I32
-	case t.IsFloat() && width == 8 && c.emulateFloat && c.allowsScalar(ir.I8, class):
+		return c.index
+	case t.IsFloat() && width == 8 && c.emulateFloat:
 		return ir.I8
 	case t.IsInt() && (width == 2 || width == 4):
 		return ir.IntOf(32, t.Sign())
 	case !spirv.IsScalar(t):
-	case c.allowsScalar(t, class):
+	case c.AllowsIn(t, class):
 		return t
 	case !c.emulateNarrow || width > 32:
 	case t.IsFloat():
@@ -87,27 +100,30 @@ func (c *converter) memRef(t *ir.Type) *ir.Type {
 		return nil
 	}
 	class, held := space.EnumText(), t.Elem()
-	if held == ir.I1 {
+	if class == "Image" {
+		return image(t)
+	}
+	if held == ir.I1 && c.boolBits == 8 {
 		held = ir.I8
 	}
 	elem := c.value(held, class)
 	if elem == nil || elem.Elem() == ir.I1 {
 		return nil
 	}
-	laidOut := class == "StorageBuffer" || class == "PhysicalStorageBuffer" || class == "Uniform" || class == "PushConstant"
+	laidOut := spirv.IsLaidOut(class)
 	stride := int64(0)
 	if laidOut {
-		stride = bitsOf(elem) / 8
+		stride = c.bitsOf(elem) / 8
 	}
 	array := spirv.RuntimeArray(elem, stride)
 	if t.IsStatic() {
-		length := (extent(t)*bitsOf(held) + bitsOf(elem) - 1) / bitsOf(elem)
+		length := (extent(t)*c.bitsOf(held) + c.bitsOf(elem) - 1) / c.bitsOf(elem)
 		if length <= 0 || length > math.MaxUint32 {
 			return nil
 		}
 		array = spirv.Array(length, elem, stride)
 	}
-	switch kernel := c.target["Kernel"]; {
+	switch kernel := c.Has("Kernel"); {
 	case kernel && !t.IsStatic():
 		return spirv.Ptr(elem, space)
 	case kernel:
@@ -136,14 +152,14 @@ func extent(t *ir.Type) int64 {
 }
 
 // bitsOf returns the size of a number or vector once index has been converted.
-func bitsOf(t *ir.Type) int64 {
+func (c *converter) bitsOf(t *ir.Type) int64 {
 	switch {
 	case t == ir.Index:
-		return 32
+		return int64(c.index.Width())
 	case t.IsComplex():
-		return 2 * bitsOf(t.Part())
+		return 2 * c.bitsOf(t.Part())
 	case t.IsVector():
-		return t.NumElements() * bitsOf(t.Elem())
+		return t.NumElements() * c.bitsOf(t.Elem())
 	}
 	return int64(t.Width())
 }

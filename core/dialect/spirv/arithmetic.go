@@ -41,10 +41,10 @@ func printWithLastType(p *asm.Printer, op *ir.Op) {
 
 // pair returns the members of a struct that has two, and otherwise nil.
 func pair(t *ir.Type) (first, second *ir.Type) {
-	if !t.Is(StructName) || memberCount(t) != 2 {
+	if !t.Is(StructName) || MemberCount(t) != 2 {
 		return nil, nil
 	}
-	return memberAt(t, 0), memberAt(t, 1)
+	return MemberAt(t, 0), MemberAt(t, 1)
 }
 
 func parseExtended(p *asm.Parser, s *ir.State) {
@@ -74,7 +74,7 @@ func verifyExtended(op *ir.Op) error {
 
 func verifyScaling(op *ir.Op) error {
 	t, scalar := op.Operand(0).Type(), op.Operand(1).Type()
-	if scalar != memberAt(t, 0).Elem() {
+	if scalar != MemberAt(t, 0).Elem() {
 		return op.Errorf("cannot scale %v by %v", t, scalar)
 	}
 	return verifyResult(op, t)

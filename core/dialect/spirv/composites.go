@@ -19,15 +19,15 @@ func defineComposites(d *ir.Dialect) {
 // Extract builds member i of a composite.
 func Extract(b *ir.Builder, composite *ir.Value, i int64) *ir.Value {
 	indices := ir.With("indices", ir.Array(ir.Integer(ir.I32, i)))
-	return b.ValueWith("spirv.CompositeExtract", memberAt(composite.Type(), i), ir.List(composite), indices)
+	return b.ValueWith("spirv.CompositeExtract", MemberAt(composite.Type(), i), ir.List(composite), indices)
 }
 
 // descend returns member i of t, or nil if there is none.
 func descend(t *ir.Type, i int64) *ir.Type {
-	if !isComposite(t) || memberCount(t) != ir.Dynamic && (i < 0 || i >= memberCount(t)) {
+	if !isComposite(t) || MemberCount(t) != ir.Dynamic && (i < 0 || i >= MemberCount(t)) {
 		return nil
 	}
-	return memberAt(t, i)
+	return MemberAt(t, i)
 }
 
 // nestedMember follows an array of indices into t. It returns nil if they lead nowhere.
@@ -105,14 +105,14 @@ func verifyChain(op *ir.Op) error {
 
 func verifyConstruct(op *ir.Op) error {
 	t, parts := op.Type(), op.Operands()
-	count := memberCount(t)
-	if t.Is(coopMatrixName) {
+	count := MemberCount(t)
+	if t.Is(CoopMatrixName) {
 		count = 1
 	}
 	if count == int64(len(parts)) {
 		want := make([]*ir.Type, count)
 		for i := range want {
-			want[i] = memberAt(t, int64(i))
+			want[i] = MemberAt(t, int64(i))
 		}
 		return iface.VerifyTypes(op, "operand", parts, want, "its result")
 	}

@@ -48,7 +48,7 @@ func valueType(value *ir.Attr) *ir.Type {
 func parseConstant(p *asm.Parser, s *ir.State) {
 	value := p.Attr()
 	t := valueType(value)
-	if t == nil || t.IsTensor() || t.Is(tensorName) && p.Peek(":") {
+	if t == nil || t.IsTensor() || t.Is(TensorName) && p.Peek(":") {
 		t = parseColonType(p)
 	}
 	s.Set("value", value)
@@ -80,7 +80,7 @@ func nameConstant(op *ir.Op, name func(*ir.Value, string)) {
 
 func verifyValue(op *ir.Op, value *ir.Attr, t *ir.Type) error {
 	switch own := valueType(value); {
-	case t.Is(coopMatrixName) && !value.IsSplat():
+	case t.Is(CoopMatrixName) && !value.IsSplat():
 		return op.Errorf("needs one value for all the elements of %v", t)
 	case own == t:
 		return nil
@@ -94,7 +94,7 @@ func verifyValue(op *ir.Op, value *ir.Attr, t *ir.Type) error {
 	case value.IsElements() && t.Is(ArrayName):
 		count, elem := int64(1), t
 		for ; elem.Is(ArrayName); elem = held(elem) {
-			count *= memberCount(elem)
+			count *= MemberCount(elem)
 		}
 		if elem == own.Elem() && count == own.NumElements() {
 			return nil
@@ -113,8 +113,8 @@ func verifyReplicate(op *ir.Op) error {
 	for i := len(lengths) - 1; i >= 0 && own != nil; i-- {
 		own = Array(lengths[i], own, 0)
 	}
-	for t := op.Type(); isComposite(t) && memberCount(t) != 0; {
-		if t = memberAt(t, 0); t == own {
+	for t := op.Type(); isComposite(t) && MemberCount(t) != 0; {
+		if t = MemberAt(t, 0); t == own {
 			return nil
 		}
 	}
@@ -184,7 +184,7 @@ func printSpecComposite(p *asm.Printer, op *ir.Op) {
 
 func verifySpecComposite(op *ir.Op, symbols *ir.Symbols) error {
 	t, parts := op.Attr("type").Type(), constituents(op)
-	if !isComposite(t) || memberCount(t) == 0 || op.Is("spirv.SpecConstantComposite") && memberCount(t) != int64(len(parts)) {
+	if !isComposite(t) || MemberCount(t) == 0 || op.Is("spirv.SpecConstantComposite") && MemberCount(t) != int64(len(parts)) {
 		return op.Errorf("needs a composite type with a member for each constituent, but has %v", t)
 	}
 	for i, ref := range parts {
@@ -192,8 +192,8 @@ func verifySpecComposite(op *ir.Op, symbols *ir.Symbols) error {
 		if err != nil {
 			return err
 		}
-		if own := part.Attr("default_value").Type(); own != memberAt(t, int64(i)) {
-			return op.Errorf("needs %v to have type %v, but it has %v", ref, memberAt(t, int64(i)), own)
+		if own := part.Attr("default_value").Type(); own != MemberAt(t, int64(i)) {
+			return op.Errorf("needs %v to have type %v, but it has %v", ref, MemberAt(t, int64(i)), own)
 		}
 	}
 	return nil

@@ -69,7 +69,7 @@ func verifyBroadcast(op *ir.Op) (err error) {
 	switch constant := id.Op().Is("spirv.Constant") || id.Op().Is("spirv.mlir.referenceof"); {
 	case lanes(id.Type()) > 3:
 		err = op.Errorf("needs an id of at most 3 elements, but has %v", id.Type())
-	case op.Is("spirv.GroupNonUniformBroadcast") && !constant && Requirements(op).Param("version").EnumText() < "v1.5":
+	case op.Is("spirv.GroupNonUniformBroadcast") && !constant && !TargetOf(TargetEnv(op)).Has("v1.5"):
 		err = op.Errorf("needs a constant id before SPIR-V 1.5")
 	}
 	return cmp.Or(verifyGroup(op), err)

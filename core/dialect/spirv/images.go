@@ -35,7 +35,7 @@ func defineImages(d *ir.Dialect) {
 
 func imageOf(op *ir.Op) *ir.Type {
 	t := op.Operand(0).Type()
-	if t.Is(sampledImageName) {
+	if t.Is(SampledImageName) {
 		return held(t)
 	}
 	return t

@@ -15,13 +15,13 @@ func defineMatrices(d *ir.Dialect) {
 
 // extent returns the rows and columns of a matrix, or the length of a vector.
 func extent(t *ir.Type) []int64 {
-	if t.Is(matrixName) {
-		return ir.List(t.Param("rows").Int64(), memberCount(t))
+	if t.Is(MatrixName) {
+		return ir.List(t.Param("rows").Int64(), MemberCount(t))
 	}
 	return t.Shape()
 }
 
-func scalarOf(t *ir.Type) *ir.Type { return memberAt(t, 0).Elem() }
+func scalarOf(t *ir.Type) *ir.Type { return MemberAt(t, 0).Elem() }
 
 func verifyTranspose(op *ir.Op) error {
 	from := op.Operand(0).Type()

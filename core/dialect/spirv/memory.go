@@ -273,3 +273,27 @@ func verifyMeshTasks(op *ir.Op) error {
 	}
 	return nil
 }
+
+// Global builds a variable of a module, whose address has the type ptr.
+func Global(b *ir.Builder, name string, ptr *ir.Type, attrs ...ir.Named) *ir.Op {
+	return b.Op("spirv.GlobalVariable", nil, nil, append(attrs, ir.With(ir.SymName, ir.String(name)), ir.With("type", ir.OfType(ptr)))...)
+}
+
+// AddressOf builds the pointer to a spirv.GlobalVariable.
+func AddressOf(b *ir.Builder, global *ir.Op) *ir.Value {
+	return b.ValueWith("spirv.mlir.addressof", global.Attr("type").Type(), nil, ir.With("variable", ir.SymbolRef(global.SymbolName())))
+}
+
+// Load builds a spirv.Load.
+func Load(b *ir.Builder, ptr *ir.Value, attrs ...ir.Named) *ir.Value {
+	return b.ValueWith("spirv.Load", Pointee(ptr.Type()), ir.List(ptr), attrs...)
+}
+
+// AccessChain builds a spirv.AccessChain. Where it passes through a struct, that is by the first member.
+func AccessChain(b *ir.Builder, ptr *ir.Value, indices ...*ir.Value) *ir.Value {
+	t := Pointee(ptr.Type())
+	for range indices {
+		t = MemberAt(t, 0)
+	}
+	return b.Value("spirv.AccessChain", Ptr(t, StorageClass(ptr.Type())), append(ir.List(ptr), indices...)...)
+}

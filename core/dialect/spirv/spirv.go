@@ -93,3 +93,8 @@ func printColonType(p *asm.Printer, t *ir.Type) {
 	p.Text(" : ")
 	p.Type(t)
 }
+
+// Cases returns an array of cases of one enumeration.
+func Cases(enum string, names []string) *ir.Attr {
+	return ir.ArrayOf(names, func(name string) *ir.Attr { return Case(enum, name) })
+}

@@ -31,7 +31,7 @@ func parseModule(p *asm.Parser, s *ir.State) {
 	s.Set("addressing_model", parseCase(p, "addressing_model"))
 	s.Set("memory_model", parseCase(p, "memory_model"))
 	if p.Accept("requires") {
-		s.Set("vce_triple", parseNamed(p, requirementsName))
+		s.Set("vce_triple", parseNamed(p, RequirementsName))
 	}
 	p.AttrDictWithKeyword(s)
 	body := s.AddRegion()
@@ -174,8 +174,8 @@ func verifyCall(op *ir.Op, symbols *ir.Symbols) error {
 
 func verifyGraph(op *ir.Op) error {
 	inputs, results := iface.Signature(op)
-	if len(results) == 0 || slices.ContainsFunc(slices.Concat(inputs, results), func(t *ir.Type) bool { return !t.Is(tensorName) }) {
-		return op.Errorf("needs at least one result, and only arguments and results of type !%s", tensorName)
+	if len(results) == 0 || slices.ContainsFunc(slices.Concat(inputs, results), func(t *ir.Type) bool { return !t.Is(TensorName) }) {
+		return op.Errorf("needs at least one result, and only arguments and results of type !%s", TensorName)
 	}
 	return iface.VerifyFunction(op)
 }
@@ -236,4 +236,20 @@ func printTail(p *asm.Printer, list *ir.Attr) {
 		p.Text(", ")
 		p.AttrWithoutType(item)
 	}
+}
+
+// Interface lists the global variables that a function and its callees use:
+// all of them, as SPIR-V 1.4 wants, or else just the inputs and outputs.
+func Interface(symbols *ir.Symbols, function *ir.Op, all bool) (variables []*ir.Attr) {
+	seen, functions := map[*ir.Attr]bool{}, ir.List(function)
+	for i := 0; i < len(functions); i++ {
+		for op := range functions[i].PreOrder() {
+			if callee := op.Attr("callee"); op.Is("spirv.FunctionCall") && !seen[callee] {
+				seen[callee], functions = true, append(functions, symbols.Resolve(op, callee))
+			} else if name := op.Attr("variable"); op.Is("spirv.mlir.addressof") && !seen[name] && (all || pointsInto(op.Type(), "Input", "Output")) {
+				seen[name], variables = true, append(variables, name)
+			}
+		}
+	}
+	return variables
 }

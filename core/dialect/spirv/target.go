@@ -1,12 +1,9 @@
 package spirv
 
 import (
-	"slices"
-
 	"mlirplay/core/asm"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
-	"mlirplay/core/ods"
 )
 
 // The attributes that say where code runs, and how it is bound there. The
@@ -15,36 +12,16 @@ const (
 	TargetEnvName    = "spirv.target_env"
 	EntryPointABI    = "spirv.entry_point_abi"
 	InterfaceVarABI  = "spirv.interface_var_abi"
-	requirementsName = "spirv.vce"
+	RequirementsName = "spirv.vce"
 )
 
-const unknownDevice = 0x7FFFFFFF
+// UnknownDevice is the id of a device that a target does not name.
+const UnknownDevice = 0x7FFFFFFF
 
 func defineTarget(d *ir.Dialect) {
-	declare(d.DeclareAttr(requirementsName, nil), "version capabilities extensions", parseRequirements, printRequirements)
+	declare(d.DeclareAttr(RequirementsName, nil), "version capabilities extensions", parseRequirements, printRequirements)
 	declare(d.DeclareAttr(TargetEnvName, nil), "triple api vendor deviceType deviceID limits", parseTarget, printTarget)
 	declare(d.DeclareAttr(InterfaceVarABI, nil), "descriptorSet binding storageClass", parseInterfaceVar, printInterfaceVar)
-}
-
-// Requirements returns the #spirv.vce of the target around op. Without a
-// target, that is version 1.0 with only the Shader capability.
-func Requirements(op *ir.Op) *ir.Attr {
-	for ; op != nil; op = op.Parent() {
-		if target := op.Attr(TargetEnvName); op.Has(ir.SymbolTable) && target.Is(TargetEnvName) {
-			return target.Param("triple")
-		}
-	}
-	return ir.LookupAttr(requirementsName).Attr(Case("version", "v1.0"), ir.Array(Case("capability", "Shader")), ir.Array())
-}
-
-// Implied returns the capabilities that come directly with the named one.
-func Implied(capability string) (names []string) {
-	for pair := range slices.Chunk(ods.Clause(ir.LookupAttr("spirv.capability"), "implies"), 2) {
-		if pair[0] == capability {
-			names = append(names, pair[1])
-		}
-	}
-	return names
 }
 
 func parseRequirements(p *asm.Parser) []*ir.Attr {
@@ -77,8 +54,8 @@ func parseNamed(p *asm.Parser, name string) *ir.Attr {
 }
 
 func parseTarget(p *asm.Parser) []*ir.Attr {
-	triple := parseNamed(p, requirementsName)
-	api, vendor, device, id := Case("client_api", "Unknown"), Case("vendor", "Unknown"), Case("device_type", "Unknown"), int64(unknownDevice)
+	triple := parseNamed(p, RequirementsName)
+	api, vendor, device, id := Case("client_api", "Unknown"), Case("vendor", "Unknown"), Case("device_type", "Unknown"), int64(UnknownDevice)
 	p.Expect(",")
 	if p.Accept("api") {
 		p.Expect("=")
@@ -99,13 +76,13 @@ func parseTarget(p *asm.Parser) []*ir.Attr {
 func printTarget(p *asm.Printer, params []*ir.Attr) {
 	api, vendor, device, id := params[1].EnumText(), params[2].EnumText(), params[3].EnumText(), params[4].Int64()
 	p.Text("#")
-	p.Text(requirementsName)
+	p.Text(RequirementsName)
 	if p.StrippedAttr(params[0]); api != "Unknown" {
 		p.Text(", api=" + api)
 	}
 	if vendor != "Unknown" {
 		if p.Text(", " + vendor); device != "Unknown" {
-			if p.Text(":" + device); id != unknownDevice {
+			if p.Text(":" + device); id != UnknownDevice {
 				p.Text(":")
 				p.Int(id)
 			}

@@ -33,11 +33,11 @@ func defineTypes(d *ir.Dialect) {
 	declare(d.DeclareType(RuntimeArrayName, nil), "elementType stride", parseStrided, printStrided)
 	declare(d.DeclareType(PtrName, nil), "pointeeType storageClass", parsePtr, printWithCases)
 	declare(d.DeclareType(StructName, nil), "members name offsets memberDecorations decorations", parseStruct, printStruct)
-	declare(d.DeclareType(matrixName, nil), "elementType rows length", parseMatrix, printMatrix)
-	declare(d.DeclareType(imageName, nil), "elementType dim depth arrayed sampling samplerUse format", parseImage, printWithCases)
-	declare(d.DeclareType(sampledImageName, nil), "imageType", parseSampledImage, printWithCases)
-	declare(d.DeclareType(coopMatrixName, nil), "elementType shape scope use", parseCoopMatrix, printShaped).Shaped = true
-	declare(d.DeclareType(tensorName, nil), "elementType shape", parseTensor, printShaped).Shaped = true
+	declare(d.DeclareType(MatrixName, nil), "elementType rows length", parseMatrix, printMatrix)
+	declare(d.DeclareType(ImageName, nil), "elementType dim depth arrayed sampling samplerUse format", parseImage, printWithCases)
+	declare(d.DeclareType(SampledImageName, nil), "imageType", parseSampledImage, printWithCases)
+	declare(d.DeclareType(CoopMatrixName, nil), "elementType shape scope use", parseCoopMatrix, printShaped).Shaped = true
+	declare(d.DeclareType(TensorName, nil), "elementType shape", parseTensor, printShaped).Shaped = true
 }
 
 // parseMember reads a type that another can be made of.
@@ -133,7 +133,7 @@ func parseImage(p *asm.Parser) []*ir.Attr {
 
 func parseSampledImage(p *asm.Parser) []*ir.Attr {
 	start, image := p.Pos(), p.Type()
-	if !image.Is(imageName) || isCase(image.Param("dim"), "SubpassData", "Buffer") {
+	if !image.Is(ImageName) || isCase(image.Param("dim"), "SubpassData", "Buffer") {
 		p.FailAt(start, "expected an image that is not a Buffer or SubpassData, but found %v", image)
 	}
 	return ir.List(ir.OfType(image))

@@ -12,11 +12,11 @@ const (
 	RuntimeArrayName = "spirv.rtarray"
 	PtrName          = "spirv.ptr"
 	StructName       = "spirv.struct"
-	matrixName       = "spirv.matrix"
-	coopMatrixName   = "spirv.coopmatrix"
-	tensorName       = "spirv.arm.tensor"
-	imageName        = "spirv.image"
-	sampledImageName = "spirv.sampled_image"
+	MatrixName       = "spirv.matrix"
+	CoopMatrixName   = "spirv.coopmatrix"
+	TensorName       = "spirv.arm.tensor"
+	ImageName        = "spirv.image"
+	SampledImageName = "spirv.sampled_image"
 )
 
 // Array returns !spirv.array<length x elem>, with a stride in bytes unless that is 0.
@@ -74,28 +74,28 @@ func IsVector(t *ir.Type) bool {
 func IsType(t *ir.Type) bool { return IsScalar(t) || IsVector(t) || isOurs(t) }
 
 func isComposite(t *ir.Type) bool {
-	return IsVector(t) || isOurs(t) && !t.Is(PtrName) && !t.Is(imageName) && !t.Is(sampledImageName)
+	return IsVector(t) || isOurs(t) && !t.Is(PtrName) && !t.Is(ImageName) && !t.Is(SampledImageName)
 }
 
-// memberCount returns the length of a composite, or ir.Dynamic if that is not known.
-func memberCount(t *ir.Type) int64 {
+// MemberCount returns the length of a composite, or ir.Dynamic if that is not known.
+func MemberCount(t *ir.Type) int64 {
 	switch {
 	case t.Is(StructName):
 		return int64(len(t.Params()[0].Elems()))
-	case t.Is(ArrayName) || t.Is(matrixName):
+	case t.Is(ArrayName) || t.Is(MatrixName):
 		return t.Param("length").Int64()
-	case t.IsVector() || t.Is(tensorName):
+	case t.IsVector() || t.Is(TensorName):
 		return t.NumElements()
 	}
 	return ir.Dynamic
 }
 
-// memberAt returns the type of member i of a composite. Only a struct needs i to be in range.
-func memberAt(t *ir.Type, i int64) *ir.Type {
+// MemberAt returns the type of member i of a composite. Only a struct needs i to be in range.
+func MemberAt(t *ir.Type, i int64) *ir.Type {
 	switch {
 	case t.Is(StructName):
 		return t.Params()[0].Elems()[i].Type()
-	case t.Is(matrixName):
+	case t.Is(MatrixName):
 		return ir.Vector(ir.List(t.Param("rows").Int64()), held(t))
 	case t.IsVector():
 		return t.Elem()
@@ -133,4 +133,9 @@ func verifyResult(op *ir.Op, want *ir.Type) error {
 		return op.Errorf("gives %v, but its result has type %v", want, op.Type())
 	}
 	return nil
+}
+
+// IsLaidOut reports whether what a storage class holds is shared with the host, and so has offsets and strides.
+func IsLaidOut(class string) bool {
+	return class == "StorageBuffer" || class == "PhysicalStorageBuffer" || class == "Uniform" || class == "PushConstant"
 }

@@ -55,7 +55,7 @@ func (g *generator) addData(def record) {
 			implied = append(implied, c.text("str"), other.text("str"))
 		}
 	}
-	clauses = append(clauses, clause("implies", implied...))
+	clauses = append(clauses, clause("implies", implied...), when(strings.HasPrefix(s.name, "#spirv."), caseNeeds(def)))
 	s.rows[s.name] = list("data", append(clauses,
 		s.share(clause("tags", dataTags(def)...)), when(def.flag("genMnemonicAlias"), "alias"),
 		when(def.flag("genVerifyDecl"), "verifier"), when(def.flag("hasCustomAssemblyFormat"), "custom"), s.format(def))...)

@@ -49,6 +49,9 @@ func (g *generator) addOp(op record) {
 	w.add(when(op.flag("hasVerifier") || op.flag("hasRegionVerifier"), "verifier"))
 	w.add(when(op.flag("hasCustomAssemblyFormat") && op.text("assemblyFormat") == "", "custom"))
 	w.add(w.format(op))
+	if op.is("SPIRV_Op") {
+		w.addEncoding(op)
+	}
 	w.rows[w.name] = list("op", w.clauses...)
 }
 
