@@ -22,12 +22,13 @@ var mayImport = map[string]string{
 	"core":   "",
 	"passes": "core",
 	"interp": "core",
+	"jit":    "core passes interp",
 	"export": "core",
 	"triage": "core export passes interp",
-	"wasm":   "core export passes interp triage",
-	"server": "core export passes interp triage",
+	"wasm":   "core jit export passes interp triage",
+	"server": "core jit export passes interp triage",
 	"docs":   "core passes interp",
-	"cmd":    "core export passes interp triage server",
+	"cmd":    "core jit export passes interp triage server",
 }
 
 // eachSource visits the Go files that are not tests.

@@ -285,3 +285,9 @@ func (f *Frame) SetBytes(first int, size int64) {
 		f.Copy(f.bytesAt(first, size, Writing), f.Splat(ir.I8, []int64{size}, f.Operand(first+1)))
 	}
 }
+
+// Adopt puts bytes at the lowest addresses, which are otherwise invalid, so
+// that ops can work on the memory of code that runs elsewhere.
+func (m *Machine) Adopt(bytes []byte) {
+	m.allocations[0] = &Buffer{Bytes: bytes, allocation: &allocation{history: history{storage: Global}}}
+}

@@ -14,6 +14,8 @@ import (
 	"mlirplay/interp"
 	"mlirplay/interp/all"
 	"mlirplay/interp/npy"
+	"mlirplay/jit"
+	"mlirplay/jit/native"
 )
 
 var runCommand = command{
@@ -36,7 +38,7 @@ Flags take one dash or two.
   --max-depth=N              nested calls (default 10000)
   --max-output=BYTES         (default 67108864)
 
-  --engine=interp            the only engine that this build has
+  --engine=NAME              interp (default), or jit, which is fast and checks nothing
   --shared-libs=..., -O0 to -O3
                              accepted, and without effect
 
@@ -106,12 +108,12 @@ func parseRunLine(args []string) (*runLine, error) {
 
 func checkEngine(name string) error {
 	switch {
-	case name == "interp":
+	case name == "interp" || name == "jit":
 		return nil
-	case slices.Contains([]string{"jit", "vulkan", "cuda", "llvm"}, name):
-		return diag.New(diag.Unsupported, 0, "this build does not have the engine '%s'; it has 'interp'", name)
+	case slices.Contains([]string{"vulkan", "cuda", "llvm"}, name):
+		return diag.New(diag.Unsupported, 0, "this build does not have the engine '%s'; it has 'interp' and 'jit'", name)
 	}
-	return diag.Errorf(0, "no engine is called '%s'; this build has 'interp'", name)
+	return diag.Errorf(0, "no engine is called '%s'; this build has 'interp' and 'jit'", name)
 }
 
 func (line *runLine) execute(src *diag.Source) error {
@@ -135,6 +137,10 @@ func (line *runLine) execute(src *diag.Source) error {
 		if line.Args[i], err = readArgument(text, params[i]); err != nil {
 			return err
 		}
+	}
+	if line.engine == "jit" {
+		_, err = jit.Run(file.Module, native.Engine, line.Options)
+		return err
 	}
 	_, err = all.Run(file.Module, line.Options)
 	return err

@@ -73,6 +73,10 @@ func CanRun(opName string) bool { return rule(opName) != nil }
 // Run runs a function of a module that has passed verification, and leaves the
 // module as it is. An error is a *diag.Error.
 func Run(module *ir.Op, options interp.Options) (interp.Result, error) {
-	language := interp.Language{Rule: rule, External: runner.Lookup, Startup: llvm.Constructors, Shutdown: llvm.Destructors}
-	return language.Run(module, options)
+	return Language().Run(module, options)
+}
+
+// Language returns all the rules and library functions, for another engine to build on.
+func Language() *interp.Language {
+	return &interp.Language{Rule: rule, External: runner.Lookup, Startup: llvm.Constructors, Shutdown: llvm.Destructors}
 }
