@@ -1,7 +1,7 @@
 // npm test [-- SUITE...]
 import { buildProduct } from "./product.ts";
 import { capture, goWasmFile, run, wasmTarget } from "./shell.ts";
-import { browser, golangciLint, mlirOpt } from "./tools.ts";
+import { browser, golangciLint, mlirOpt, spirvVal } from "./tools.ts";
 
 class Missing extends Error {}
 
@@ -30,6 +30,7 @@ const suites: Record<string, () => void | Promise<void>> = {
   "go-wasm": () => run("go", ["test", `-exec="${goWasmFile("go_js_wasm_exec")}"`, "./..."], wasmTarget),
   oracle() {
     for (const version of [22, 19, 16]) need(`mlir-opt-${version}`, mlirOpt(version));
+    need("spirv-val", spirvVal());
     run("go", ["test", "-tags=oracle", "./..."]);
   },
   async page() {

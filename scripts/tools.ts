@@ -59,6 +59,13 @@ export function mlirOpt(version: number): string | undefined {
   );
 }
 
+export function spirvVal(): string | undefined {
+  return obtain(
+    () => find("spirv-val"),
+    () => aptInstall("spirv-tools"),
+  );
+}
+
 export function installedBrowser(): string | undefined {
   return (
     process.env.CHROMIUM ??

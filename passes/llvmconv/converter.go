@@ -21,6 +21,8 @@ type Converter struct {
 	BarePtr bool
 	// AddressSpace, if set, numbers the memory spaces that are not integers.
 	AddressSpace func(space *ir.Attr) (number int64, ok bool)
+	// Foreign, if set, converts the types of other dialects, or returns nil.
+	Foreign func(*ir.Type) *ir.Type
 	// Symbols serves the rules that add to a module, which cannot run in parallel.
 	Symbols ir.Symbols
 
@@ -116,6 +118,8 @@ func (c *Converter) convert(t *ir.Type) *ir.Type {
 		return c.vector(t)
 	case t.IsMemRef():
 		return c.descriptorType(t)
+	case c.Foreign != nil && c.Foreign(t) != nil:
+		return c.Foreign(t)
 	}
 	return c.aggregate(t)
 }

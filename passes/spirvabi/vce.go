@@ -47,7 +47,10 @@ func updateVCE(rw *rewrite.Rewriter, module *ir.Op) error {
 		if lacking != nil {
 			return op.Errorf("needs the target to have %s", strings.Join(lacking, " or "))
 		}
-		// A built-in variable may need a capability too, but MLIR does not insist on it.
+	}
+	// A built-in variable may need a capability too, but MLIR does not insist on it.
+	capabilities = spirv.WithImplied(capabilities)
+	for op := range module.Children() {
 		if name := op.Attr("built_in").Text(); slices.Contains(ir.LookupAttr("spirv.built_in").Params[0].Enum.Names(), name) {
 			need.OfCase(spirv.Case("built_in", name))
 			lacking = nil

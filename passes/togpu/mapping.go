@@ -37,9 +37,9 @@ func (p *mapLoops) assign(rw *rewrite.Rewriter, loop *ir.Op, depth int) {
 	for i := range entries {
 		dim, processor := i, sequential
 		if p.policy == "innermost-first" {
-			dim = len(entries) - 1 - i
+			dim = min(len(entries), 3) - 1 - i
 		}
-		if dim < 3 {
+		if i < 3 {
 			processor = min(3*depth+dim, sequential)
 		}
 		entries[i] = ir.LookupAttr("gpu.loop_dim_map").Attr(ir.Integer(ir.I64, int64(processor)), same, same)

@@ -108,7 +108,7 @@ func buildKernel(rw *rewrite.Rewriter, launch *ir.Op, args []*ir.Value, name ir.
 	workgroup, private := gpu.Attributions(launch)
 	kernel := rw.Op("gpu.func", nil, nil, name, ir.With(gpu.Kernel, ir.Unit),
 		ir.With(iface.FunctionType, ir.OfType(ir.Function(ir.TypesOf(args), nil))), ir.With(gpu.WorkgroupCount, ir.Integer(ir.I64, int64(len(workgroup)))))
-	for _, level := range [...]string{"block", "grid", "cluster"} {
+	for _, level := range [...]string{"block", "grid"} {
 		kernel.SetAttr("known_"+level+"_size", knownSizes(gpu.Sizes(launch, level+"Size")))
 	}
 	var m ir.Mapping

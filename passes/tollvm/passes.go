@@ -1,5 +1,5 @@
-// Package tollvm owns the passes that lower arith, cf, complex, func, index,
-// math, memref, nvvm, ub and vector to the llvm dialect. Each dialect's rules are in
+// Package tollvm owns the passes that lower arith, cf, complex, func, gpu,
+// index, math, memref, nvvm, ub and vector to the llvm dialect, and kernels to nvvm. Each dialect's rules are in
 // files of its name.
 //
 // The passes are fragile as MLIR's are: lowering one dialect may leave its ops
@@ -155,6 +155,9 @@ func (l *lowerAll) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 	dialects := l.only
 	if len(dialects) == 0 {
 		dialects = strings.Fields(convertible)
+	}
+	if targets := root.Attr("targets").Elems(); l.dynamic && root.Is("gpu.module") && len(targets) == 1 && targets[0].Is("nvvm.target") {
+		return (&kernelLowering{}).convert(rw, root, dialects)
 	}
 	c := llvmconv.New(root, 64)
 	var patterns []rewrite.Pattern

@@ -10,7 +10,7 @@ import (
 
 // image gives the type of a memref in the Image storage class, or nil.
 func image(t *ir.Type) *ir.Type {
-	format := entry("f16:R16f f32:R32f i16:R16ui i32:R32ui ui16:R16ui ui32:R32ui si16:R16i si32:R32i", t.Elem().String())
+	format := entry("f16:R16f f32:R32f i16:R16i i32:R32i ui16:R16ui ui32:R32ui si16:R16i si32:R32i", t.Elem().String())
 	if format == "" || t.Rank() < 1 || t.Rank() > 3 {
 		return nil
 	}

@@ -46,14 +46,17 @@ func mathFormula(name string, isGL bool, t *ir.Type) string {
 
 // extended returns the name of the target's instruction for a math op. There may be no such op.
 func (e emitter) extended(name string) string {
-	if e.library() == "GL" {
+	if !e.Has("Kernel") {
 		return "GL." + cmp.Or(entry(glNames, name), strings.ToUpper(name[:1])+name[1:])
 	}
 	return "CL." + cmp.Or(entry(clNames, name), name)
 }
 
 func mathFunction(e emitter, op *ir.Op, _ *ir.Type, in []*ir.Value) *ir.Value {
-	text := mathFormula(shortName(op), e.library() == "GL", op.Type().Elem())
+	if op.Is("math.exp2") || op.Is("math.copysign") && e.isEmulated(op.Type()) {
+		return nil // as in MLIR
+	}
+	text := mathFormula(shortName(op), !e.Has("Kernel"), op.Type().Elem())
 	if text == "" {
 		if text = e.extended(shortName(op)); ir.LookupOp("spirv."+text) == nil {
 			return nil

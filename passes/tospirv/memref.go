@@ -63,9 +63,12 @@ func (e emitter) locate(t *ir.Type, in []*ir.Value) (p place, ok bool) {
 	if !ok || offset == ir.Dynamic || ir.CountDynamic(strides) > 0 || t.MemorySpace().EnumText() == "Image" {
 		return p, e.Decline("SPIR-V passes a buffer without its layout, so the strides and offset must be static")
 	}
-	zero := e.number(e.index, 0)
+	var zero *ir.Value
+	if !e.Has("Kernel") {
+		zero = e.number(e.index, 0)
+	}
 	position := zero
-	if len(strides) > 0 || offset != 0 {
+	if zero == nil || len(strides) > 0 || offset != 0 {
 		position = e.number(e.index, offset)
 	}
 	for i, stride := range strides {

@@ -66,7 +66,12 @@ func checkStoreMatrix(op *ir.Op) string {
 // warpFragment returns the registers in which each thread holds matrix "a", "b"
 // or "c" of a wmma op, or nil if there is no such form.
 func warpFragment(op *ir.Op, matrix, elem string) []*ir.Type {
-	s := shape{op.Attr("m").Int64(), op.Attr("n").Int64(), op.Attr("k").Int64()}
+	return WarpFragment(op.Attr("m").Int64(), op.Attr("n").Int64(), op.Attr("k").Int64(), matrix, elem)
+}
+
+// WarpFragment is warpFragment for a product of the given sizes.
+func WarpFragment(m, n, k int64, matrix, elem string) []*ir.Type {
+	s := shape{m, n, k}
 	isSum := matrix == "c"
 	switch s {
 	case shape{8, 8, 4}:
