@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,9 @@ import (
 
 // verdictOf names an error's kind. What invalid input means depends on who refused it.
 func verdictOf(err error, ifInvalid Verdict) Verdict {
+	if _, crashed := errors.AsType[*Crash](err); crashed {
+		return UpstreamCrash
+	}
 	switch diag.From(err).Kind {
 	case diag.Internal:
 		return InternalError

@@ -44,7 +44,7 @@ func (j *job) compileOther() {
 		made.Message += ", in the second pipeline"
 		j.Repairs = append(j.Repairs, made)
 	}
-	if failure != nil && failure.Kind != InternalError {
+	if failure != nil && failure.Kind != InternalError && failure.Kind != UpstreamCrash {
 		failure.Kind, failure.Message = Note, "the second pipeline does not finish: "+failure.Message
 	}
 	if failure != nil {

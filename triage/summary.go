@@ -30,6 +30,9 @@ func (j *job) opening(f Finding) string {
 	if f.Line > 0 {
 		at = fmt.Sprintf(" at line %d", f.Line)
 	}
+	if name := j.upstreamName(); name != "" && (f.Stage == 0 || j.Stages[f.Stage].Branch != Reported) {
+		pass += " of " + name
+	}
 	if f.Stage > 0 {
 		pass += map[Branch]string{Against: " of the second pipeline", Reported: ", as reported,"}[j.Stages[f.Stage].Branch]
 	}
@@ -49,6 +52,11 @@ func (j *job) opening(f Finding) string {
 			return "The pass " + pass + " refuses this input" + at
 		}
 		return "The pipeline is not valid"
+	case UpstreamCrash:
+		if f.Pass == "" {
+			return j.upstreamName() + " crashes outside any pass"
+		}
+		return "The pass " + pass + " crashes"
 	case Undefined:
 		return "The input has undefined behaviour" + at + ", so no pass is to blame"
 	case WrongResult:
@@ -78,6 +86,8 @@ func (j *job) whatWasChecked() string {
 	}
 	passes, ours := "The input is valid and there are no passes", stages[Main]+stages[Against]
 	switch {
+	case j.upstreamName() != "" && ours > 0:
+		passes = j.upstreamName() + " ran every pass"
 	case stages[Against] > 0:
 		passes = "We ran the two pipelines"
 	case ours == 1:
@@ -91,9 +101,9 @@ func (j *job) whatWasChecked() string {
 		passes += ", the report adds " + count(n, "stage")
 	}
 	upstream := ""
-	if report.MentionsCrash(j.input.Report) {
+	if own := j.upstreamName() == ""; own && report.MentionsCrash(j.input.Report) {
 		upstream = "; upstream's tools were not run, so their crash may remain"
-	} else if ours > 0 && stages[Reported] == 0 {
+	} else if own && ours > 0 && stages[Reported] == 0 {
 		upstream = "; upstream's passes were not run"
 	}
 	return passes + ", " + j.whatWasRun() + upstream + "."

@@ -72,6 +72,7 @@ func (e Engine) Triage(input Input, options Options) *Result {
 	j := e.newJob(input, options)
 	if j.reviewReport() {
 		j.compile(j.readProgram())
+		j.findCrash()
 		j.compileOther()
 		j.readAfter()
 		j.runStages()
