@@ -1,4 +1,3 @@
-// Package server owns HTTP: it serves the page.
 package server
 
 import (

@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// upstream returns all that mlir-opt-22 writes, as a terminal would show it.
-func upstream(t *testing.T, text string, args ...string) string {
+// mlirOptSays returns all that mlir-opt-22 writes, as a terminal would show it.
+func mlirOptSays(t *testing.T, text string, args ...string) string {
 	t.Helper()
 	command := exec.Command("mlir-opt-22", args...)
 	command.Stdin = strings.NewReader(text)
@@ -38,14 +38,14 @@ func TestOracleLogOfAMiscompilation(t *testing.T) {
 		"--mlir-print-ir-after-all --mlir-print-op-generic",
 		"--mlir-print-ir-after-all --mlir-print-debuginfo",
 	} {
-		log := upstream(t, input, append(strings.Fields(flags), pipeline)...)
+		log := mlirOptSays(t, input, append(strings.Fields(flags), pipeline)...)
 		for _, text := range []string{log, input + log} {
 			if said, _, _ := invoke(text, "triage"); !strings.HasPrefix(said, "wrong-result: The pass 'loop-invariant-code-motion'") {
 				t.Errorf("%s: %s", flags, said)
 			}
 		}
 		reproducer, _, _ := invoke(log, "triage", "--export=reproducer")
-		if out := upstream(t, reproducer, "--run-reproducer"); strings.Index(out, "arith.remsi") > strings.Index(out, "scf.for") {
+		if out := mlirOptSays(t, reproducer, "--run-reproducer"); strings.Index(out, "arith.remsi") > strings.Index(out, "scf.for") {
 			t.Errorf("%s: the reproducer gives\n%s", flags, out)
 		}
 	}

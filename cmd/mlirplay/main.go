@@ -13,6 +13,7 @@ import (
 	"mlirplay/core/diag"
 	_ "mlirplay/core/dialect"
 	"mlirplay/core/ir"
+	"mlirplay/server/job"
 )
 
 // command is a subcommand. run returns the exit code.
@@ -46,6 +47,7 @@ const exitCodes = `Exit codes:
 const ballast = 128 << 20
 
 func main() {
+	job.Intercept()
 	reserve := make([]byte, ballast)
 	code := dispatch(&console{os.Stdin, os.Stdout, os.Stderr}, os.Args[1:])
 	runtime.KeepAlive(reserve)

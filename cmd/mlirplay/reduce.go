@@ -12,7 +12,6 @@ import (
 
 	"mlirplay/core/diag"
 	"mlirplay/triage"
-	"mlirplay/triage/own"
 )
 
 var reduceCommand = command{
@@ -40,7 +39,7 @@ func runReduce(c *console, args []string) int {
 	if err != nil {
 		return c.report(err, nil)
 	}
-	result := own.Engine.Triage(line.input, triage.Options{})
+	result := line.engine.Triage(line.input, triage.Options{})
 	best := triage.Reduced{Input: line.input, Size: "the input as it was"}
 	if result.Reducible {
 		best, err = reduceWithin(c, result, best, *timeout)
@@ -48,7 +47,7 @@ func runReduce(c *console, args []string) int {
 		fmt.Fprintf(c.stderr, "nothing to reduce, since the verdict is %s: %s\n", result.Verdict, diag.Printable(result.Summary))
 	}
 	if err == nil && line.format != "" {
-		err = line.export(c, best.Input, own.Engine.Triage(best.Input, triage.Options{}))
+		err = line.export(c, best.Input, line.engine.Triage(best.Input, triage.Options{}))
 	} else if err == nil {
 		_, err = io.WriteString(c.stdout, best.Input.AsFile())
 	}

@@ -16,6 +16,7 @@ import (
 	"mlirplay/interp/npy"
 	"mlirplay/jit"
 	"mlirplay/jit/native"
+	"mlirplay/server/engines"
 )
 
 var runCommand = command{
@@ -38,7 +39,10 @@ Flags take one dash or two.
   --max-depth=N              nested calls (default 10000)
   --max-output=BYTES         (default 67108864)
 
-  --engine=NAME              interp (default), or jit, which is fast and checks nothing
+  --engine=NAME              interp (default); jit, which is fast and checks nothing;
+                             or a native one, in a sandbox: llvm
+  --max-time=TIME            for a native engine (default 1m)
+  --no-sandbox               run it unconfined: only for files that you trust
   --shared-libs=..., -O0 to -O3
                              accepted, and without effect
 
@@ -54,6 +58,7 @@ type runLine struct {
 	interp.Options
 	engine           string
 	arguments, files []string
+	native           nativeFlags
 }
 
 func runProgram(c *console, args []string) int {
@@ -80,6 +85,7 @@ func parseRunLine(args []string) (*runLine, error) {
 	flags.StringVar(&line.Entry, "e", "", "")
 	flags.StringVar(&line.Result, "entry-point-result", "", "")
 	flags.StringVar(&line.engine, "engine", "interp", "")
+	line.native.declare(flags)
 	flags.String("shared-libs", "", "")
 	for level := range 4 {
 		flags.Bool("O"+strconv.Itoa(level), false, "")
@@ -108,12 +114,12 @@ func parseRunLine(args []string) (*runLine, error) {
 
 func checkEngine(name string) error {
 	switch {
-	case name == "interp" || name == "jit":
+	case name == "interp" || name == "jit" || engines.Lookup(name) != nil:
 		return nil
-	case slices.Contains([]string{"vulkan", "cuda", "llvm"}, name):
-		return diag.New(diag.Unsupported, 0, "this build does not have the engine '%s'; it has 'interp' and 'jit'", name)
+	case slices.Contains([]string{"vulkan", "cuda"}, name):
+		return diag.New(diag.Unsupported, 0, "this build does not have the engine '%s'; it has %s", name, engineNames())
 	}
-	return diag.Errorf(0, "no engine is called '%s'; this build has 'interp' and 'jit'", name)
+	return diag.Errorf(0, "no engine is called '%s'; this build has %s", name, engineNames())
 }
 
 func (line *runLine) execute(src *diag.Source) error {
@@ -141,6 +147,9 @@ func (line *runLine) execute(src *diag.Source) error {
 	if line.engine == "jit" {
 		_, err = jit.Run(file.Module, native.Engine, line.Options)
 		return err
+	}
+	if engines.Lookup(line.engine) != nil {
+		return line.executeNatively(src)
 	}
 	_, err = all.Run(file.Module, line.Options)
 	return err

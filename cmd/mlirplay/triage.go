@@ -6,8 +6,8 @@ import (
 	"io"
 
 	"mlirplay/core/diag"
+	"mlirplay/server/upstream"
 	"mlirplay/triage"
-	"mlirplay/triage/own"
 )
 
 var triageCommand = command{
@@ -27,6 +27,7 @@ Examples:
   mlirplay triage report.txt
   mlirplay triage --pipeline '--cse --canonicalize' input.mlir
   mlirplay triage --after passes.log input.mlir
+  mlirplay triage --upstream report.txt
   mlirplay triage --json report.txt | jq -r .verdict
 `,
 }
@@ -38,17 +39,18 @@ func runTriage(c *console, args []string) int {
 	if err != nil {
 		return c.report(err, nil)
 	}
-	result := own.Engine.Triage(line.input, triage.Options{})
+	result := line.engine.Triage(line.input, triage.Options{})
 	if line.format != "" {
 		return c.report(line.export(c, line.input, result), nil)
 	}
 	for i := 0; *stages && i < len(result.Stages); i++ {
 		result.Print(i)
 	}
+	rows := upstream.Rows(line.tools, result.Cases())
 	if *asJSON {
-		err = writeJSON(c.stdout, result)
+		err = writeJSON(c.stdout, result, rows)
 	} else {
-		_, err = io.WriteString(c.stdout, describe(result))
+		_, err = io.WriteString(c.stdout, describe(result)+describeRows(rows))
 	}
 	if err == nil && result.Verdict == triage.InternalError {
 		return int(diag.Internal)
@@ -57,10 +59,13 @@ func runTriage(c *console, args []string) int {
 }
 
 // writeJSON always includes the IR of the last stage that has any.
-func writeJSON(out io.Writer, result *triage.Result) error {
+func writeJSON(out io.Writer, result *triage.Result, rows []upstream.Row) error {
 	result.Print(result.LastStage())
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
+	return encoder.Encode(struct {
+		*triage.Result
+		Upstream []upstream.Row `json:"upstream,omitempty"`
+	}{result, rows})
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mlirplay/core/diag"
+	"mlirplay/server/upstream"
 	"mlirplay/triage"
 	"mlirplay/triage/link"
 	"mlirplay/triage/own"
@@ -25,6 +26,9 @@ const reportFlags = `  --pipeline TEXT   run these passes instead of the report'
   -e NAME           run this function
   --arg VALUE       its next argument: an MLIR literal, or a .npy file
   --seed N          makes up the arguments that are absent or empty
+  --upstream        have the installed mlir-opt run the passes, in a sandbox
+  --mlir-opt PATH   the same with this one; may be repeated, and the first decides
+  --no-sandbox      run it unconfined: only for files that you trust
   --export FORMAT   print a markdown report, the command, a lit test or a reproducer
   --page URL        where the Markdown's link points (default ` + defaultPage + `)
 `
@@ -35,13 +39,18 @@ const defaultPage = "http://127.0.0.1:8722/"
 type reportLine struct {
 	input        triage.Input
 	format, page string
+	engine       triage.Engine
+	// tools are those of --upstream. The first is the engine's compiler.
+	tools []*upstream.Tool
 }
 
 // readReport adds the shared flags, parses them all, and opens the file.
 func (c *console) readReport(flags *flag.FlagSet, args []string) (*reportLine, error) {
-	line := &reportLine{}
+	line := &reportLine{engine: own.Engine}
 	var given triage.Input
-	upstream, after := flags.Bool("upstream", false, ""), flags.String("after", "", "")
+	var tools toolFlags
+	tools.declare(flags)
+	wantsUpstream, after := flags.Bool("upstream", false, ""), flags.String("after", "", "")
 	program, command := flags.Uint("program", 0, ""), flags.Uint("command", 0, "")
 	flags.StringVar(&given.Pipeline, "pipeline", "", "")
 	flags.StringVar(&given.Against, "against", "", "")
@@ -62,17 +71,21 @@ func (c *console) readReport(flags *flag.FlagSet, args []string) (*reportLine, e
 	switch {
 	case err != nil:
 		return nil, err
-	case *upstream:
-		return nil, diag.New(diag.Unsupported, 0, "mlirplay cannot have upstream's mlir-opt run the passes yet")
 	case len(given.Args) > 0 && given.Function == "":
 		return nil, diag.Errorf(0, "--arg needs -e, to say which function takes it")
+	}
+	if *wantsUpstream || len(tools.paths) > 0 {
+		if line.tools, err = tools.open(); err != nil {
+			return nil, err
+		}
+		line.engine.Compiler = line.tools[0]
 	}
 	src, err := c.read(files)
 	if err != nil {
 		return nil, err
 	}
 	input := &line.input
-	if *input, _, err = own.Engine.Open(src.Text, int(*program)+triage.Likeliest, int(*command)+triage.Likeliest); err != nil {
+	if *input, _, err = line.engine.Open(src.Text, int(*program)+triage.Likeliest, int(*command)+triage.Likeliest); err != nil {
 		return nil, err
 	}
 	if given.Function != "" {

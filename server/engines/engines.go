@@ -5,6 +5,7 @@ package engines
 import (
 	"mlirplay/core/ir"
 	"mlirplay/interp"
+	"mlirplay/server/llvm"
 )
 
 // Engine is one way to run a program natively. Describe and Run are called only
@@ -25,7 +26,9 @@ type Engine struct {
 }
 
 // All lists the engines that `mlirplay run --engine` and the page offer.
-var All = []*Engine{}
+var All = []*Engine{
+	{Name: "llvm", Locate: llvm.Locate, Describe: llvm.Describe, Run: llvm.Run},
+}
 
 // Lookup returns the engine of a name, or nil.
 func Lookup(name string) *Engine {
