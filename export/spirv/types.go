@@ -118,10 +118,10 @@ func (w *writer) structure(t *ir.Type) uint32 {
 // scalar returns the instruction and the words for a number.
 func scalar(value *ir.Attr) (name string, words []uint32) {
 	t, bits := value.Type(), uint64(value.Int().Resize(64, value.Type().IsInt() && value.Type().Sign() == ir.Signed).Int64())
-	switch {
-	case value == ir.True:
+	switch value {
+	case ir.True:
 		return "ConstantTrue", nil
-	case value == ir.False:
+	case ir.False:
 		return "ConstantFalse", nil
 	}
 	return "Constant", ir.List(uint32(bits), uint32(bits>>32))[:(t.Width()+31)/32]

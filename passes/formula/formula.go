@@ -32,7 +32,7 @@ type Scope struct {
 	// Flags are the fastmath flags that calls take, or nil.
 	Flags *ir.Attr
 	// Call and Constant, if set, build in another dialect. t is nil unless the call states a type.
-	Call func(name string, t *ir.Type, args []*ir.Value) *ir.Value
+	Call     func(name string, t *ir.Type, args []*ir.Value) *ir.Value
 	Constant func(b *ir.Builder, value *ir.Attr) *ir.Value
 
 	b      *ir.Builder

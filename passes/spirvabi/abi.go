@@ -137,7 +137,8 @@ func declareEntry(rw *rewrite.Rewriter, symbols *ir.Symbols, target *spirv.Targe
 	model := "GLCompute"
 	if target.Kind == "" {
 		return function.Errorf("needs its target to have the capability Shader or Kernel")
-	} else if target.Kind == "Kernel" {
+	}
+	if target.Kind == "Kernel" {
 		model = "Kernel"
 	}
 	name, abi := ir.With("fn", ir.SymbolRef(function.SymbolName())), function.Attr(spirv.EntryPointABI)

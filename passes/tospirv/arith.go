@@ -1,6 +1,7 @@
 package tospirv
 
 import (
+	"slices"
 	"strings"
 
 	"mlirplay/core/dialect/spirv"
@@ -11,7 +12,10 @@ var arithRules = []rule{
 	{"arith.constant", lowerConstant},
 	{"arith.addui_extended arith.mulsi_extended arith.mului_extended", lowerExtended},
 	{"arith", computed(func(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
-		return computationOf(op.Name())(e, op, t, in)
+		if len(in) == 0 {
+			return nil
+		}
+		return computationOf(op.Name())(e, op, t, e.cleaned(op, in))
 	})},
 }
 
@@ -47,6 +51,24 @@ func computationOf(name string) computation {
 // above its own are then not sure to be zero.
 func (e emitter) isEmulated(t *ir.Type) bool {
 	return t.Elem() != ir.Index && e.convert(t).Elem() != t.Elem()
+}
+
+// cleaned sets the spare bits of emulated integers, for an op that reads them.
+// Those of constants, loads and a function's arguments copy the sign already.
+func (e emitter) cleaned(op *ir.Op, in []*ir.Value) []*ir.Value {
+	name, from := shortName(op), op.Operand(0).Type()
+	if !from.Elem().IsInt() || !e.isEmulated(from) || strings.HasPrefix(name, "ext") && in[0].Type() == e.convert(op.Type()) {
+		return in
+	}
+	how := entry("divsi:s remsi:s shrsi:s cmpi:s maxsi:s minsi:s sitofp:s extsi:s index_cast:s uitofp:u extui:u index_castui:u shrui:u", name)
+	in = slices.Clone(in)
+	for i, v := range op.Operands() {
+		isParameter := v.IsArg() && (v.Block().Parent() == nil || v.Block().IsEntry() && v.Block().Parent().Has(ir.FunctionLike))
+		if how != "" && !isParameter && (how == "u" || v.Constant() == nil && v.From("memref.load") == nil) {
+			in[i] = e.castInPlace("ext"+how+"i", in[i], from.Elem().Width())
+		}
+	}
+	return in
 }
 
 // direct builds a SPIR-V op, unless that is an unsigned one and t is emulated.
@@ -108,7 +130,8 @@ func extremum(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 // extreme builds what the arith op called by does, with op's flags.
 func (e emitter) extreme(by string, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 	which, kind := by[:3], by[3:]
-	domain, name := kind[:1], ""
+	var name string
+	domain := kind[:1]
 	if t.Elem().IsFloat() {
 		domain = "f"
 	}

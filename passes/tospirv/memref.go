@@ -214,10 +214,12 @@ func update(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 
 // view reuses a pointer, moved on by an offset that the new type does not apply by itself.
 func view(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
-	if in[0].Type() != t {
-		return nil
+	_, from, _ := op.Operand(0).Type().Strides()
+	_, to, _ := op.Type().Strides()
+	if in[0].Type() != t || from == ir.Dynamic && (to != ir.Dynamic || !op.Is("memref.cast")) {
+		return nil // the pointer may have been moved already
 	}
-	if op.Is("memref.cast") {
+	if op.Is("memref.cast") || to != ir.Dynamic {
 		return in[0]
 	}
 	switch offset := iface.SliceOf(op).Offsets[0]; {
