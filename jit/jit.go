@@ -39,9 +39,9 @@ type Instance interface {
 // DefaultSteps is how many iterations and calls a run may take.
 const DefaultSteps = 10_000_000_000
 
-// Run runs a function of a module that has passed verification, and changes the module. It takes no arguments.
-func Run(module *ir.Op, engine Engine, options interp.Options) (interp.Result, error) {
-	entry, err := interp.FindEntry(module, options.Entry)
+// Run runs a function without arguments, in a module that has passed verification. It leaves the module as it is.
+func (engine Engine) Run(module *ir.Op, options interp.Options) (interp.Result, error) {
+	entry, err := interp.FindEntry(module.Clone(nil), options.Entry)
 	if err != nil {
 		return interp.Result{}, err
 	}

@@ -43,16 +43,16 @@ func (j *job) finding(err error, ifInvalid Verdict, stage int) Finding {
 }
 
 // remark turns a position in the upgraded IR into a place in the IR as it was given.
-func (j *job) remark(pos diag.Pos, message string) Remark {
+func (r *Result) remark(pos diag.Pos, message string) Remark {
 	if pos < 0 { // see placeInLog
 		return Remark{Message: message, AfterLine: -int(pos)}
 	}
-	line, column := j.given.LineCol(j.original(pos))
+	line, column := r.given.LineCol(r.original(pos))
 	if line == 0 {
 		return Remark{Message: message}
 	}
-	text := j.given.Line(line)
-	return Remark{Message: message, Line: line + j.FirstLine - 1, Column: utf8.RuneCountInString(text[:min(column-1, len(text))]) + 1}
+	text := r.given.Line(line)
+	return Remark{Message: message, Line: line + r.FirstLine - 1, Column: utf8.RuneCountInString(text[:min(column-1, len(text))]) + 1}
 }
 
 func (r *Result) original(pos diag.Pos) diag.Pos {

@@ -7,6 +7,8 @@ import (
 
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
+	"mlirplay/interp"
+	"mlirplay/jit"
 	"mlirplay/triage"
 	"mlirplay/triage/link"
 	"mlirplay/triage/own"
@@ -93,6 +95,9 @@ func (s *session) dispatch(call string, text []byte, tell func(string)) (value a
 			return nil, diag.Errorf(0, "there is no failure to reduce")
 		}
 		return s.last.Reduce(func(better triage.Reduced) { tell(asJSON("best", better)) }), nil
+	case "runFast":
+		options.SkipRun, args.Pipeline = true, ""
+		return engine().Triage(args.Input, options).RunTimed(jit.Engine(browserEngine), interp.Limits{}), nil
 	case "array":
 		return triage.ReadArray(args.Name, args.Data)
 	case "encode":

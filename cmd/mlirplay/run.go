@@ -145,7 +145,7 @@ func (line *runLine) execute(src *diag.Source) error {
 		}
 	}
 	if line.engine == "jit" {
-		_, err = jit.Run(file.Module, native.Engine, line.Options)
+		_, err = jit.Engine(native.Engine).Run(file.Module, line.Options)
 		return err
 	}
 	if engines.Lookup(line.engine) != nil {

@@ -3,11 +3,10 @@ import { otherStage, result, stageIndex } from "../state/analysis.ts";
 import { view } from "../state/document.ts";
 import { sentence } from "../state/notice.ts";
 import { Arguments, FunctionChoice, SeedButton } from "./Arguments.tsx";
+import { FastButton, FastRun } from "./FastRun.tsx";
+import { longestShown } from "./format.ts";
 import { HeldValue } from "./HeldValue.tsx";
 import { runStatuses } from "./stageStatus.ts";
-
-/** More than this takes the browser too long to lay out. */
-const longestShown = 100_000;
 
 function whyIdle(): string {
   if (result.value?.entry) return "The program was not run at this stage.";
@@ -50,9 +49,11 @@ export function Output() {
         <h2>Output</h2>
         <FunctionChoice />
         <SeedButton />
+        <FastButton />
         {status && <span class={`pill wide-only ${status.tone}`}>{status.words}</span>}
       </header>
       <Arguments />
+      <FastRun />
       {other === undefined ? (
         <Transcript run={run} />
       ) : (

@@ -1,10 +1,7 @@
 import { activity, analyse, stop } from "../state/analysis.ts";
+import { duration } from "./format.ts";
 import { Icon } from "./Icon.tsx";
 import { ReduceButton } from "./Reduce.tsx";
-
-function duration(milliseconds: number): string {
-  return milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
-}
 
 /** Says what the engine is doing, and stops or restarts it. */
 export function RunControl() {

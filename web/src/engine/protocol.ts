@@ -136,6 +136,12 @@ export interface Export {
 /** Stands for the input's own text, in place of a stage. */
 export const asGiven = -1;
 
+export interface TimedRun {
+  output: string;
+  stop?: { message: string; line?: number };
+  milliseconds: number;
+}
+
 export interface Calls {
   open(args: { report: string; program?: number; command?: number }): Opened;
   triage(args: Input & { skipRun: boolean }): Result;
@@ -148,6 +154,8 @@ export interface Calls {
   /** Writes the last triage for others to read. `link` is the page's address. */
   export(args: Input & { format: Format; link: string }): Export;
   reduce(args: Input): Reduced;
+  /** Runs the input in the JIT. */
+  runFast(args: Input): TimedRun;
   /** Reads a .npy file, given in base64. */
   array(args: { name: string; data: string }): Argument;
   encode(args: State): string;

@@ -78,3 +78,6 @@ export const clerk = new Thread();
 
 /** Reduces a case, and lives no longer than that takes. */
 export const reducer = new Thread();
+
+/** Runs compiled programs, which only killing it can stop. */
+export const sprinter = new Thread();
