@@ -9,6 +9,7 @@ package jit
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 
 	"mlirplay/core/diag"
@@ -104,7 +105,12 @@ func lower(entry *ir.Op) (*ir.Op, error) {
 		return nil, err
 	}
 	tile.All(rewrite.New(nil), module)
-	return module, steps(all.BuffersToLLVM)
+	lastOnLoops := slices.Index(all.BuffersToLLVM, "convert-scf-to-cf")
+	if err := steps(all.BuffersToLLVM[:lastOnLoops]); err != nil {
+		return nil, err
+	}
+	outlineLoops(rewrite.New(nil), module)
+	return module, steps(all.BuffersToLLVM[lastOnLoops:])
 }
 
 type run struct {

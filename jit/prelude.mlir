@@ -173,3 +173,45 @@ llvm.func @copyRows(%each: i64, %rank: i64, %left: i64, %from: !llvm.ptr, %sSize
 ^done:
   llvm.return
 }
+
+// exp is common enough to save the call to the host. It works in f64, on 2^n * e^r with |r| < 0.35.
+llvm.func @jit.exp(%given: f32) -> f32 {
+  %wide = llvm.fpext %given : f32 to f64
+  %top = llvm.mlir.constant(200.0) : f64
+  %bottom = llvm.mlir.constant(-200.0) : f64
+  %below = llvm.intr.minimum(%wide, %top) : (f64, f64) -> f64
+  %x = llvm.intr.maximum(%below, %bottom) : (f64, f64) -> f64
+  %perLog = llvm.mlir.constant(1.4426950408889634) : f64
+  %minusLog = llvm.mlir.constant(-0.6931471805599453) : f64
+  %scaled = llvm.fmul %x, %perLog : f64
+  %n = llvm.intr.roundeven(%scaled) : (f64) -> f64
+  %r = llvm.intr.fmuladd(%n, %minusLog, %x) : (f64, f64, f64) -> f64
+  %k9 = llvm.mlir.constant(2.75573192239858925e-06) : f64
+  %k8 = llvm.mlir.constant(2.48015873015873016e-05) : f64
+  %k7 = llvm.mlir.constant(1.98412698412698413e-04) : f64
+  %k6 = llvm.mlir.constant(1.38888888888888894e-03) : f64
+  %k5 = llvm.mlir.constant(8.33333333333333322e-03) : f64
+  %k4 = llvm.mlir.constant(4.16666666666666644e-02) : f64
+  %k3 = llvm.mlir.constant(1.66666666666666657e-01) : f64
+  %k2 = llvm.mlir.constant(5.00000000000000000e-01) : f64
+  %k1 = llvm.mlir.constant(1.00000000000000000e+00) : f64
+  %p8 = llvm.intr.fmuladd(%k9, %r, %k8) : (f64, f64, f64) -> f64
+  %p7 = llvm.intr.fmuladd(%p8, %r, %k7) : (f64, f64, f64) -> f64
+  %p6 = llvm.intr.fmuladd(%p7, %r, %k6) : (f64, f64, f64) -> f64
+  %p5 = llvm.intr.fmuladd(%p6, %r, %k5) : (f64, f64, f64) -> f64
+  %p4 = llvm.intr.fmuladd(%p5, %r, %k4) : (f64, f64, f64) -> f64
+  %p3 = llvm.intr.fmuladd(%p4, %r, %k3) : (f64, f64, f64) -> f64
+  %p2 = llvm.intr.fmuladd(%p3, %r, %k2) : (f64, f64, f64) -> f64
+  %p1 = llvm.intr.fmuladd(%p2, %r, %k1) : (f64, f64, f64) -> f64
+  %p0 = llvm.intr.fmuladd(%p1, %r, %k1) : (f64, f64, f64) -> f64
+  // Adding this leaves n + 1023 in the low bits.
+  %offset = llvm.mlir.constant(4503599627371519.0) : f64
+  %biased = llvm.fadd %n, %offset : f64
+  %low = llvm.bitcast %biased : f64 to i64
+  %c52 = llvm.mlir.constant(52) : i64
+  %bits = llvm.shl %low, %c52 : i64
+  %power = llvm.bitcast %bits : i64 to f64
+  %product = llvm.fmul %p0, %power : f64
+  %result = llvm.fptrunc %product : f64 to f32
+  llvm.return %result : f32
+}

@@ -147,6 +147,11 @@ func (f *function) compute(name, predicate string, t *ir.Type, in ...slot) slot 
 
 func (f *function) direct(name string, t *ir.Type, in []slot) slot {
 	k := kindOf(t)
+	if name == "exp" && k == f32 {
+		f.push(in...)
+		f.with(opCall, f.indexOf(f.definition("jit.exp")))
+		return f.pop(t)
+	}
 	if i := slices.Index(Library, name); i >= 0 {
 		for _, s := range in {
 			if f.push(s); k == f32 {

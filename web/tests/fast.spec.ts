@@ -17,7 +17,7 @@ func.func @main() -> i32 {
 
 test("the JIT runs a program, and places a trap", async ({ playground, page }) => {
   const [button, shown] = [page.getByRole("button", { name: "Run fast" }), page.getByLabel("Fast run")];
-  await playground.retype("Pipeline", "--cse");
+  await playground.retype("Passes", "--cse");
   await playground.retype("IR", program(3));
   await playground.expectVerdict("ok", "");
   await button.click();
@@ -33,6 +33,7 @@ test("the JIT runs a program, and places a trap", async ({ playground, page }) =
 
 test("a fast run that never ends can be cancelled", async ({ playground, page }) => {
   await playground.retype("IR", "func.func @main() {\n  cf.br ^again\n^again:\n  cf.br ^again\n}\n");
+  await expect(page.locator(".doing")).toContainText("Running @main");
   await page.getByRole("button", { name: "Run fast" }).click();
   await page.getByRole("button", { name: "Cancel fast run" }).click();
   await expect(page.getByRole("button", { name: "Run fast" })).toBeVisible();

@@ -1,0 +1,50 @@
+// Generated inputs for the passes.
+
+export const times = (count: number, make: (i: number) => string) =>
+  Array.from({ length: count }, (_, i) => make(i)).join("\n");
+
+/** About this many ops of arithmetic, loops and memory, in functions of 50. */
+export function loops(ops: number): string {
+  const step = (i: number) => `
+  %c${i} = arith.constant ${(i % 3) + 1} : index
+  %a${i} = arith.muli %x${i}, %c${i} : index
+  %b${i} = arith.muli %x${i}, %c${i} : index
+  %ok${i} = arith.cmpi slt, %a${i}, %n : index
+  %from${i} = arith.select %ok${i}, %b${i}, %n : index
+  %x${i + 1} = scf.for %i = %from${i} to %n step %c${i} iter_args(%sum = %n) -> index {
+    %old = memref.load %m[%i] : memref<?xindex>
+    %new = arith.addi %sum, %old : index
+    memref.store %new, %m[%i] : memref<?xindex>
+    scf.yield %new : index
+  }`;
+  const signature = "(%x0: index, %n: index, %m: memref<?xindex>) -> index";
+  return times(ops / 50, (f) => `func.func @f${f}${signature} {${times(5, step)}\n  return %x5 : index\n}`);
+}
+
+/** This many TOSA ops, in functions of 10. */
+export function layers(ops: number): string {
+  const t = "tensor<4x16xf32>";
+  const step = (i: number) =>
+    i % 3 === 2
+      ? `  %x${i + 1} = tosa.tanh %x${i} : (${t}) -> ${t}`
+      : `  %x${i + 1} = tosa.${i % 3 ? "maximum" : "add"} %x${i}, %w : (${t}, ${t}) -> ${t}`;
+  return times(
+    ops / 10,
+    (f) => `func.func @f${f}(%x0: ${t}, %w: ${t}) -> ${t} {\n${times(10, step)}\n  return %x10 : ${t}\n}`,
+  );
+}
+
+const finish = "convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts";
+
+export const pipelines = {
+  none: "",
+  cleanUp: "canonicalize,cse",
+  toLLVM: finish,
+  tosaToLLVM: [
+    "func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor)",
+    "one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,expand-strided-metadata",
+    `lower-affine,convert-vector-to-llvm,convert-math-to-llvm,convert-math-to-libm,${finish}`,
+  ].join(","),
+};
+
+export const flag = (pipeline: string) => `--pass-pipeline=builtin.module(${pipeline})`;
