@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"mlirplay/core/dialect/function"
+	funcs "mlirplay/core/dialect/function"
 	"mlirplay/core/iface"
 	"mlirplay/core/ir"
 	"mlirplay/core/rewrite"
@@ -91,7 +91,7 @@ func outlineBody(rw *rewrite.Rewriter, loop, module *ir.Op, name string) {
 	}
 	b, yield := rw.At(loop), body.Last()
 	b.Point = ir.EndOf(module.Body())
-	callee := function.Declare(b, name, ir.Function(ir.TypesOf(args), ir.TypesOf(yield.Operands())))
+	callee := funcs.Declare(b, name, ir.Function(ir.TypesOf(args), ir.TypesOf(yield.Operands())))
 	b.Fill(callee.Region(0), ir.TypesOf(args), func(params []*ir.Value) {
 		var m ir.Mapping
 		m.MapAll(args, params)
@@ -102,7 +102,7 @@ func outlineBody(rw *rewrite.Rewriter, loop, module *ir.Op, name string) {
 		}
 		b.Do("func.return", m.Values(yield.Operands())...)
 	})
-	call := function.Call(rw.At(yield), callee, args...)
+	call := funcs.Call(rw.At(yield), callee, args...)
 	yield.SetOperands(call.Results())
 	for call.Prev() != nil {
 		rw.Erase(call.Prev())
