@@ -68,6 +68,9 @@ func (m *Machine) liveBytes() int64 {
 			total += int64(len(b.Bytes)) + allocationOverhead
 		}
 	}
+	if m.team != nil {
+		total += m.team.held
+	}
 	seen := map[*Buffer]bool{}
 	count := func(v Value) {
 		if a := v.Array(); a != nil && a.Buf.allocation == nil && !seen[a.Buf] {

@@ -27,11 +27,12 @@ const (
 	Stack
 	Global
 	Code
+	Workgroup
 	nowhere
 )
 
 func (s Storage) String() string {
-	return [...]string{"heap memory", "a stack slot", "a global", "a function", "no allocation"}[s]
+	return [...]string{"heap memory", "a stack slot", "a global", "a function", "workgroup memory", "no allocation"}[s]
 }
 
 type allocation struct {
@@ -109,6 +110,9 @@ func (a *Array) Address() uint64 { return a.Buf.Address() + uint64(a.Base) }
 // Protect makes writing to b undefined.
 func (b *Buffer) Protect() { b.readOnly = true }
 
+// IsProtected reports whether writing to b is undefined.
+func (b *Buffer) IsProtected() bool { return b.readOnly }
+
 // Resolve returns the allocation that an address belongs to, and its position
 // there, which may be out of bounds.
 func (m *Machine) Resolve(address uint64) (*Buffer, int64) {
@@ -127,17 +131,17 @@ func (m *Machine) Resolve(address uint64) (*Buffer, int64) {
 func (m *Machine) Free(b *Buffer, at int64) {
 	switch a := b.allocation; {
 	case a.storage != Heap:
-		panic(b.explain(m.Undefined("invalid free", "the pointer is to %v", a.storage)))
+		panic(b.Explain(m.Undefined("invalid free", "the pointer is to %v", a.storage)))
 	case a.ended != nil:
-		panic(b.explain(m.Undefined("double free", "this memory was freed before")))
+		panic(b.Explain(m.Undefined("double free", "this memory was freed before")))
 	case at != 0:
-		panic(b.explain(m.Undefined("invalid free", "the pointer is %d bytes from the start of its allocation", at)))
+		panic(b.Explain(m.Undefined("invalid free", "the pointer is %d bytes from the start of its allocation", at)))
 	}
-	m.end(b)
+	m.End(b)
 }
 
-// end leaves behind a tombstone that all allocations with the same history share.
-func (m *Machine) end(b *Buffer) {
+// End ends any allocation. It leaves behind a tombstone that all with the same history share.
+func (m *Machine) End(b *Buffer) {
 	b.allocation.ended = m.top.Site.Op
 	*b = Buffer{allocation: b.allocation}
 	tombstone := m.tombstones[b.allocation.history]
@@ -155,7 +159,7 @@ func (m *Machine) StackMark() int { return len(m.stack) }
 func (m *Machine) Unwind(mark int) {
 	if mark < len(m.stack) {
 		for _, b := range m.stack[mark:] {
-			m.end(b)
+			m.End(b)
 		}
 		m.stack = slices.Delete(m.stack, mark, len(m.stack))
 	}
@@ -172,14 +176,21 @@ const (
 
 // Check stops the run unless size bytes at a position in b may be accessed.
 func (m *Machine) Check(b *Buffer, at, size int64, intent Intent) {
-	if !b.has(at, size) || intent == Writing && b.readOnly {
+	if !b.allows(at, size, intent) {
 		panic(m.badAccess(b, at, size))
 	}
+	if m.team != nil {
+		m.team.touch(b, at, size, intent)
+	}
+}
+
+func (b *Buffer) allows(at, size int64, intent Intent) bool {
+	return b.has(at, size) && (intent == Reading || !b.readOnly)
 }
 
 // Load reads from memory.
 func (m *Machine) Load(l *Layout, b *Buffer, at int64) Value {
-	if l.mask != 0 && b.marked == 0 && b.has(at, l.Size) {
+	if l.mask != 0 && b.marked == 0 && m.team == nil && b.has(at, l.Size) {
 		return Value{Bits: readWord(b.Bytes, at, l.Size) & l.mask}
 	}
 	m.Check(b, at, l.Extent, Reading)
@@ -188,7 +199,7 @@ func (m *Machine) Load(l *Layout, b *Buffer, at int64) Value {
 
 // Store writes to memory.
 func (m *Machine) Store(l *Layout, b *Buffer, at int64, v Value) {
-	if l.mask != 0 && b.marked == 0 && v.Ref == nil && !b.readOnly && b.has(at, l.Size) {
+	if l.mask != 0 && b.marked == 0 && v.Ref == nil && !b.readOnly && m.team == nil && b.has(at, l.Size) {
 		writeWord(b.Bytes, at, l.Size, v.Bits)
 		return
 	}
@@ -200,7 +211,12 @@ func (m *Machine) Store(l *Layout, b *Buffer, at int64, v Value) {
 func (m *Machine) Access(a *Array, intent Intent) *Array {
 	m.CheckShape(a.Shape)
 	if start, end := a.span(); a.Buf.allocation != nil && a.Len() > 0 {
-		m.Check(a.Buf, start, end-start, intent)
+		if !a.Buf.allows(start, end-start, intent) {
+			panic(m.badAccess(a.Buf, start, end-start))
+		}
+		if m.team != nil {
+			m.team.touchAll(a, intent)
+		}
 	}
 	return a
 }
@@ -236,17 +252,17 @@ func (m *Machine) badAccess(b *Buffer, at, size int64) *diag.Error {
 	case a.storage == nowhere:
 		return m.Undefined("invalid pointer", "no allocation has the address %#x", uint64(at))
 	case a.ended != nil && a.storage == Stack:
-		return b.explain(m.Undefined("use of a dead stack slot", "its function or scope has ended"))
+		return b.Explain(m.Undefined("use of a dead stack slot", "its function or scope has ended"))
 	case a.ended != nil:
-		return b.explain(m.Undefined("use after free", "this memory has been freed"))
+		return b.Explain(m.Undefined("use after free", "this memory has been freed"))
 	case !b.has(at, size):
-		return b.explain(m.Undefined("access out of bounds", "the access has offset %d and size %d, in %v of size %d", at, size, a.storage, len(b.Bytes)))
+		return b.Explain(m.Undefined("access out of bounds", "the access has offset %d and size %d, in %v of size %d", at, size, a.storage, len(b.Bytes)))
 	}
-	return b.explain(m.Undefined("write to a constant", "this memory is read-only"))
+	return b.Explain(m.Undefined("write to a constant", "this memory is read-only"))
 }
 
-// explain adds notes on where b was allocated and freed.
-func (b *Buffer) explain(err *diag.Error) *diag.Error {
+// Explain adds notes on where b was allocated and freed.
+func (b *Buffer) Explain(err *diag.Error) *diag.Error {
 	if a := b.allocation; a != nil && a.made != nil {
 		if a.storage == Heap && a.made.Has(ir.FunctionLike) {
 			err.Notef(a.made.Loc.Pos, "the memory is an argument of @%s", a.made.SymbolName())
@@ -273,7 +289,7 @@ func (f *Frame) MoveBytes(first int, size int64, mayOverlap bool) {
 	}
 	to, from := f.bytesAt(first, size, Writing), f.bytesAt(first+1, size, Reading)
 	if gap := max(to.Base-from.Base, from.Base-to.Base); !mayOverlap && to.Buf == from.Buf && gap != 0 && gap < size {
-		panic(to.Buf.explain(f.Undefined("overlapping copy", "%d bytes are copied by a distance of %d", size, gap)))
+		panic(to.Buf.Explain(f.Undefined("overlapping copy", "%d bytes are copied by a distance of %d", size, gap)))
 	}
 	f.Spend(size / 8)
 	to.Buf.CopyFrom(to.Base, from.Buf, from.Base, size)

@@ -46,7 +46,7 @@ func (m *Machine) Tainted(use string, taint *Taint, element []int64) *diag.Error
 
 // OutOfBounds returns the error for an index that lies outside a.
 func (m *Machine) OutOfBounds(a *Array, index []int64) *diag.Error {
-	return a.Buf.explain(m.Undefined("index out of bounds", "index %s is outside shape %s", List(index), List(a.Shape)))
+	return a.Buf.Explain(m.Undefined("index out of bounds", "index %s is outside shape %s", List(index), List(a.Shape)))
 }
 
 // Expose stops the run if any part of v is tainted, or is memory that cannot be read.
@@ -156,7 +156,7 @@ func (f *Frame) trace(err *diag.Error, element []int64, values ...*ir.Value) {
 // passedAs returns the caller's operand for a block argument that is a parameter, and otherwise nil.
 func (f *Frame) passedAs(arg *ir.Value) *ir.Value {
 	operands, params := f.caller.Site.Op.Operands(), arg.Block().Args()
-	if arg.Block() != f.function.op.Body() || len(operands) < len(params) {
+	if arg.Block() != f.function.op.Body() || len(operands) < len(params) || f.caller.Site.Op.Attr("kernel") != nil {
 		return nil
 	}
 	return operands[len(operands)-len(params)+arg.Index()]

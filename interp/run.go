@@ -70,6 +70,7 @@ type Machine struct {
 	pending     []byte
 
 	top         *Frame
+	team        *Team
 	allocations []*Buffer
 	stack       []*Buffer
 	tombstones  map[history]*Buffer

@@ -15,12 +15,14 @@ import (
 	"mlirplay/interp/cf"
 	"mlirplay/interp/complex"
 	"mlirplay/interp/function"
+	"mlirplay/interp/gpu"
 	"mlirplay/interp/index"
 	"mlirplay/interp/linalg"
 	"mlirplay/interp/llvm"
 	"mlirplay/interp/math"
 	"mlirplay/interp/memref"
 	"mlirplay/interp/mlprogram"
+	"mlirplay/interp/nvvm"
 	"mlirplay/interp/runner"
 	"mlirplay/interp/scf"
 	"mlirplay/interp/tensor"
@@ -43,12 +45,14 @@ var dialects = [...]struct {
 	{name: "cf", build: cf.Rules},
 	{name: "complex", build: complex.Rules},
 	{name: "func", build: function.Rules},
+	{name: "gpu", build: gpu.Rules},
 	{name: "index", build: index.Rules},
 	{name: "linalg", build: linalg.Rules},
 	{name: "llvm", build: llvm.Rules},
 	{name: "math", build: math.Rules},
 	{name: "memref", build: memref.Rules},
 	{name: "ml_program", build: mlprogram.Rules},
+	{name: "nvvm", build: nvvm.Rules},
 	{name: "scf", build: scf.Rules},
 	{name: "tensor", build: tensor.Rules},
 	{name: "tosa", build: tosa.Rules},
@@ -61,7 +65,7 @@ func rule(opName string) interp.Rule {
 	for i := range dialects {
 		if d := &dialects[i]; d.name == dialect {
 			d.once.Do(func() { d.rules = d.build() })
-			return d.rules[name]
+			return gpu.Sharing(opName, d.rules[name])
 		}
 	}
 	return nil

@@ -125,9 +125,11 @@ type directive struct {
 	verb             byte
 }
 
-func printf(c *call) interp.Value {
+func printf(c *call) interp.Value { return c.printf(string(c.text(-1))) }
+
+func (c *call) printf(format string) interp.Value {
 	var text []byte
-	for format, more := string(c.text(-1)), true; more; {
+	for more := true; more; {
 		var plain string
 		plain, format, more = strings.Cut(format, "%")
 		if text = append(text, plain...); more {
@@ -149,7 +151,7 @@ func (c *call) directive(format *string) directive {
 	number := func() int {
 		n, _ := strconv.Atoi(span("0123456789"))
 		if span("*") != "" {
-			n = int(c.integer("print of"))
+			n = int(c.word(32))
 		}
 		return min(max(n, -widest), widest)
 	}
@@ -184,13 +186,13 @@ func (c *call) convert(d directive) string {
 	case '%':
 		return "%"
 	case 'c':
-		return padded([]byte{byte(c.integer("print of"))})
+		return padded([]byte{byte(c.word(32))})
 	case 's':
 		return padded(c.text(d.precision))
 	case 'p':
-		return padded(fmt.Appendf(nil, "%#x", uint64(c.integer("print of"))))
+		return padded(fmt.Appendf(nil, "%#x", uint64(c.word(64))))
 	case 'd', 'i', 'u', 'o', 'x', 'X':
-		n := num.NewInt(d.bits, c.integer("print of"))
+		n := num.NewInt(d.bits, c.word(d.bits))
 		if d.precision >= 0 {
 			layout += "." + strconv.Itoa(d.precision)
 		}
@@ -199,7 +201,7 @@ func (c *call) convert(d directive) string {
 		}
 		return fmt.Sprintf(layout+strings.ReplaceAll(string(d.verb), "u", "d"), d.width, n.Uint64())
 	case 'e', 'E', 'f', 'F', 'g', 'G':
-		v := c.Defined(c.float(ir.F64), "print of").Float64(ir.F64)
+		v := c.double()
 		if d.precision < 0 {
 			d.precision = defaultPrecision
 		}

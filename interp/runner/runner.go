@@ -17,6 +17,10 @@ type call struct {
 	next int
 	// wrapped is set for a C interface, which takes each memref as a pointer to its descriptor.
 	wrapped bool
+	// promotes is set if printf takes any float for a double.
+	promotes bool
+	// packed, unless 0, is the address of printf's next argument, which is then not an operand.
+	packed uint64
 }
 
 // function gives a result, which is dropped or cut to the type that the call expects.
@@ -25,10 +29,10 @@ type function func(c *call) interp.Value
 // Lookup returns the library function of a name, or nil.
 func Lookup(name string) interp.External {
 	name, wrapped := strings.CutPrefix(name, "_mlir_ciface_")
-	for _, find := range []func(string) function{printing, memRefFunction, libc, libm} {
+	for _, find := range []func(string) function{printing, memRefFunction, libc, libm, gpuRuntime, deviceLibrary} {
 		if found := find(name); found != nil {
 			return func(f *interp.Frame, first int) []interp.Value {
-				result := found(&call{f, first, wrapped})
+				result := found(&call{Frame: f, next: first, wrapped: wrapped})
 				if len(f.Site.Out) == 0 {
 					return nil
 				}
@@ -81,7 +85,7 @@ func (c *call) float(t *ir.Type) int {
 
 // text returns the C string that the next argument points at, or its first few bytes if limit is not negative.
 func (c *call) text(limit int) []byte {
-	b, at := c.Pointer(c.pointer())
+	b, at := c.Resolve(c.address())
 	var text []byte
 	for ; len(text) != limit; at++ {
 		v := c.Load(c.Layout(ir.I8), b, at)
