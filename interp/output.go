@@ -6,16 +6,16 @@ import (
 	"mlirplay/core/diag"
 )
 
-// stdioBuffer is how much C's library holds back when it writes to a pipe.
+// StdioBuffer is how much C's library holds back when it writes to a pipe.
 // mlir-runner prints the entry's result past that buffer, so ahead of it.
-const stdioBuffer = 4096
+const StdioBuffer = 4096
 
 // Print writes to the program's output.
 func (m *Machine) Print(text []byte) {
 	allowed := m.allowance(text)
 	if m.holdsBack {
 		m.pending = append(m.pending, allowed...)
-		full := max(len(m.pending)-1, 0) / stdioBuffer * stdioBuffer
+		full := max(len(m.pending)-1, 0) / StdioBuffer * StdioBuffer
 		allowed, m.pending = m.pending[:full], m.pending[full:]
 	}
 	m.write(m.output, allowed)

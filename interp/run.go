@@ -66,7 +66,7 @@ type Machine struct {
 	observe   func(*ir.Value) Observer
 
 	output, log io.Writer
-	holdsBack   bool // see stdioBuffer
+	holdsBack   bool // see StdioBuffer
 	pending     []byte
 
 	top         *Frame

@@ -7,7 +7,6 @@ import (
 
 	"mlirplay/server/engines"
 	"mlirplay/server/job"
-	"mlirplay/server/upstream"
 )
 
 // capabilities is all that the page may offer.
@@ -46,26 +45,25 @@ func (j *jobs) capabilities(w http.ResponseWriter, r *http.Request) {
 }
 
 func (j *jobs) probe(ctx context.Context) *capabilities {
-	ask := func(request job.Request, into any) problem {
+	ask := func(name string, request job.Request) offer {
+		o := offer{Name: name}
 		value, err := j.do(ctx, request)
 		if err == nil {
-			err = json.Unmarshal(value, into)
+			err = json.Unmarshal(value, &o.Detail)
 		}
-		return problemOf(err)
+		o.problem = problemOf(err)
+		return o
 	}
 	box, err := j.Sandbox()
 	found := &capabilities{Mode: "paired", Links: true, Sandboxed: err == nil && box.Confines()}
 	for _, engine := range engines.All {
-		o := offer{Name: engine.Name}
-		o.problem = ask(job.Request{Kind: job.DescribeEngine, Engine: engine.Name}, &o.Detail)
-		found.Engines = append(found.Engines, o)
+		found.Engines = append(found.Engines, ask(engine.Name, job.Request{Kind: job.DescribeEngine, Engine: engine.Name}))
 	}
-	var builds []upstream.Build
-	if missing := ask(job.Request{Kind: job.DescribeTools, Tools: j.Tools}, &builds); missing.Error != "" {
-		found.Upstream = []offer{{Name: "mlir-opt", problem: missing}}
+	for _, path := range j.Tools {
+		found.Upstream = append(found.Upstream, ask(path, job.Request{Kind: job.DescribeTool, Tools: []string{path}}))
 	}
-	for _, build := range builds {
-		found.Upstream = append(found.Upstream, offer{Name: build.Path, Detail: build.Version})
+	if len(j.Tools) == 0 {
+		found.Upstream = []offer{ask("mlir-opt", job.Request{Kind: job.DescribeTool})}
 	}
 	return found
 }

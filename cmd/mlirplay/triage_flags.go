@@ -75,7 +75,7 @@ func (c *console) readReport(flags *flag.FlagSet, args []string) (*reportLine, e
 		return nil, diag.Errorf(0, "--arg needs -e, to say which function takes it")
 	}
 	if *wantsUpstream || len(tools.paths) > 0 {
-		if line.tools, err = tools.open(); err != nil {
+		if line.tools, err = tools.open(c.stderr); err != nil {
 			return nil, err
 		}
 		line.engine.Compiler = line.tools[0]

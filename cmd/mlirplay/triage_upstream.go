@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 
@@ -34,7 +35,7 @@ func openSandbox(unconfined bool) (*sandbox.Sandbox, error) {
 }
 
 // open returns the tools that were named, or else those that are installed.
-func (f *toolFlags) open() ([]*upstream.Tool, error) {
+func (f *toolFlags) open(warnings io.Writer) ([]*upstream.Tool, error) {
 	box, err := openSandbox(f.noSandbox)
 	if err != nil {
 		return nil, err
@@ -42,7 +43,12 @@ func (f *toolFlags) open() ([]*upstream.Tool, error) {
 	if len(f.paths) > 0 {
 		return upstream.Open(box, f.paths)
 	}
-	return upstream.Open(box, upstream.Installed())
+	tools, err := upstream.Open(box, upstream.Installed())
+	if err != nil && len(tools) > 0 {
+		fmt.Fprintln(warnings, "warning:", diag.Printable(err.Error()))
+		return tools, nil
+	}
+	return tools, err
 }
 
 func describeRows(rows []upstream.Row) string {

@@ -24,7 +24,7 @@ type Kind string
 // The kinds.
 const (
 	DescribeEngine Kind = "describe"
-	DescribeTools  Kind = "tools"
+	DescribeTool   Kind = "tool"
 	Run            Kind = "run"
 	Compare        Kind = "compare"
 	Triage         Kind = "triage"

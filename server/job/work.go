@@ -36,8 +36,11 @@ func work(in io.Reader) (value any, err error) {
 		return compare(engine, r.Input, r.Stage)
 	}
 	tools, err := upstream.Open(sandbox.None, r.Tools)
-	if err != nil || r.Kind == DescribeTools {
-		return tools, err
+	switch {
+	case len(tools) == 0 || tools[0].Path != r.Tools[0]:
+		return nil, err
+	case r.Kind == DescribeTool:
+		return tools[0].Version, nil
 	}
 	engine := own.Engine
 	engine.Compiler = tools[0]

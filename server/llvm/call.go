@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,10 +92,10 @@ func echo(types []*ir.Type, count int, options interp.Options) (interp.Result, e
 func list(types []*ir.Type) string { return strings.Join(ir.Each(types, (*ir.Type).String), ", ") }
 
 // finish reads what the main function printed of the results, and of the memrefs among the arguments.
-func (c *call) finish(words []string) (interp.Result, error) {
+func (c *call) finish(words []string, shown io.Writer) (interp.Result, error) {
 	types := slices.Concat(c.results, c.params)
 	options := c.options
-	options.Args = slices.Concat(make([]*ir.Attr, len(c.results)), c.args)
+	options.Args, options.Output = slices.Concat(make([]*ir.Attr, len(c.results)), c.args), shown
 	in := &numbers{words: words}
 	for i, t := range types {
 		if i >= len(c.results) && !t.IsMemRef() {

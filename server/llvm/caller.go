@@ -10,7 +10,7 @@ import (
 
 const (
 	mainName = "mlirplay_main"
-	// marker ends the program's own output. After it come the numbers that call.finish reads.
+	// marker stands on both sides of the numbers that call.finish reads, amid the program's own output.
 	marker = "\x01mlirplay: returned\n"
 )
 
@@ -56,6 +56,7 @@ func (c *call) mainText() string {
 			w.print(args[i], t)
 		}
 	}
+	w.do("vector.print str %s", ir.String(marker))
 	w.do("return %s : i32", w.value("arith.constant 0 : i32"))
 	return fmt.Sprintf("%sfunc.func @%s() -> i32 {\n%s}", &w.globals, mainName, &w.body)
 }

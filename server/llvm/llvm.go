@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -100,20 +101,33 @@ func Run(module *ir.Op, options interp.Options) (interp.Result, error) {
 	}
 	args := append(ir.Each(found.runtimes, func(path string) string { return "--dlopen=" + path }), "-O2", "--entry-function="+mainName)
 	result, err := start(found.lli, code, cmp.Or(options.Limits.Output, interp.DefaultLimits().Output), args...)
+	if err == nil && result.Failed() {
+		err = failure(result)
+	}
 	printed, values, returned := strings.Cut(string(result.Stdout), marker)
-	if _, failed := io.WriteString(cmp.Or(options.Output, io.Discard), printed); err != nil || failed != nil {
-		return interp.Result{}, cmp.Or(err, failed)
+	values, atExit, _ := strings.Cut(values, marker)
+	var left interp.Result
+	var shown strings.Builder
+	if err == nil && returned { // or else the program has called exit
+		left, err = c.finish(strings.Fields(values), &shown)
 	}
-	if result.Failed() {
-		return interp.Result{}, failure(result)
+	at := len(printed)
+	if options.Result != "" && options.Result != "void" {
+		at = max(at-1, 0) / interp.StdioBuffer * interp.StdioBuffer
 	}
-	if _, err := cmp.Or(options.Log, io.Discard).Write(result.Stderr); err != nil || !returned {
-		return interp.Result{}, err // the program has called exit
+	_, unprinted := io.WriteString(cmp.Or(options.Output, io.Discard), printed[:at]+shown.String()+printed[at:]+atExit)
+	if err == nil {
+		_, err = cmp.Or(options.Log, io.Discard).Write(result.Stderr)
 	}
-	return c.finish(strings.Fields(values))
+	return left, cmp.Or(err, unprinted)
 }
 
 func (found installation) compile(module *ir.Op) ([]byte, error) {
+	for _, op := range slices.Collect(module.Children()) {
+		if op.Is("builtin.module") || ir.DialectOf(op.Name()) == "transform" { // which the entry cannot call
+			op.Erase()
+		}
+	}
 	pipeline, err := all.Passes.Parse("builtin.module(" + strings.Join(all.ToLLVM(), ",") + ")")
 	if err == nil {
 		err = pipeline.Run(module, passes.RunOptions{})

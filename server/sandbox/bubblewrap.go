@@ -75,15 +75,21 @@ func (s *Sandbox) start(cmd *exec.Cmd, job Job) error {
 func view(job Job) []string {
 	flags := strings.Fields(confinement)
 	var shown []string
+	show := func(how, source, path string) {
+		if !slices.ContainsFunc(shown, func(folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }) {
+			flags, shown = append(flags, how, source, path), append(shown, path)
+		}
+	}
 	for _, path := range slices.Concat(strings.Fields(systemFiles), job.Read, []string{job.Path}) {
-		if !filepath.IsAbs(path) {
+		target, _ := filepath.EvalSymlinks(path)
+		info, err := os.Stat(target)
+		if err != nil || !filepath.IsAbs(path) {
 			continue
 		}
-		target, _ := filepath.EvalSymlinks(path)
-		for _, path := range []string{filepath.Clean(path), target} {
-			if path != "" && !slices.ContainsFunc(shown, func(folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }) {
-				flags, shown = append(flags, "--ro-bind-try", path, path), append(shown, path)
-			}
+		if show("--ro-bind", target, target); info.IsDir() {
+			show("--ro-bind", target, filepath.Clean(path))
+		} else { // a program finds its libraries from where it really is
+			show("--symlink", target, filepath.Clean(path))
 		}
 	}
 	if job.GPU {

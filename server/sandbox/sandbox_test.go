@@ -27,13 +27,15 @@ func script(text string) Job { return Job{Path: "/bin/sh", Args: []string{"-c", 
 
 func TestConfinement(t *testing.T) {
 	shown, hidden := filepath.Join(t.TempDir(), "shown"), filepath.Join(t.TempDir(), "hidden")
-	if err := errors.Join(os.WriteFile(shown, []byte("text"), 0o600), os.WriteFile(hidden, nil, 0o600)); err != nil {
+	link := filepath.Join(t.TempDir(), "link")
+	if err := errors.Join(os.Symlink(shown, link), os.WriteFile(shown, []byte("text"), 0o600), os.WriteFile(hidden, nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("A_SECRET", "1")
 	s := open(t)
 	for text, want := range map[string]string{
 		"cat":                                   "input",
+		"readlink " + link:                      shown,
 		"cat " + shown:                          "text",
 		"echo > " + shown + " || echo refused":  "refused",
 		"test -e " + hidden + " || echo absent": "absent",
@@ -46,7 +48,7 @@ func TestConfinement(t *testing.T) {
 		"echo scratch > file && cat /tmp/file; ls /sys || echo off": "scratch\noff",
 	} {
 		job := script(text)
-		job.Read, job.Stdin = []string{shown}, strings.NewReader("input")
+		job.Read, job.Stdin = []string{link}, strings.NewReader("input")
 		if got, err := s.Run(t.Context(), job); err != nil || strings.TrimSpace(string(got.Stdout)) != want {
 			t.Errorf("%s: got %q, %v, %s", text, got.Stdout, err, got.Stderr)
 		}

@@ -47,8 +47,9 @@ func (t *Tool) check(s step) error {
 		if !t.isOurVersion() && slices.Contains(slices.Collect(passes.UpstreamNames()), s.Name) {
 			kind = diag.Unsupported
 		}
-		return diag.New(kind, 0, "%s has no pass called '%s', and is given no other kind of flag%s",
-			t.Name(), s.Name, diag.DidYouMean(s.Name, slices.Values(slices.Sorted(maps.Keys(t.passes)))))
+		return diag.New(kind, 0, "%s has no pass called '%s'%s",
+			t.Name(), s.Name, diag.DidYouMean(s.Name, slices.Values(slices.Sorted(maps.Keys(t.passes))))).
+			Notef(0, "it is given only passes, and no other flag of the report's")
 	}
 	for _, op := range s.Nest {
 		if op == "" || strings.ContainsFunc(op, notInName) {

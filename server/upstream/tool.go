@@ -73,7 +73,7 @@ func Files(paths ...string) (files []string) {
 	return files
 }
 
-// Open asks each tool what it is. There must be at least one.
+// Open asks each tool what it is, and returns those that answer. The error is about the others, or says that there are none.
 func Open(box *sandbox.Sandbox, paths []string) ([]*Tool, error) {
 	if len(paths) == 0 {
 		return nil, diag.New(diag.Unsupported, 0, "no mlir-opt is installed").
@@ -86,7 +86,7 @@ func Open(box *sandbox.Sandbox, paths []string) ([]*Tool, error) {
 		all.Go(func() { errs[i] = tools[i].identify() })
 	}
 	all.Wait()
-	return tools, errors.Join(errs...)
+	return slices.DeleteFunc(tools, func(t *Tool) bool { return t.passes == nil }), errors.Join(errs...)
 }
 
 func (t *Tool) identify() error {
@@ -104,10 +104,11 @@ func (t *Tool) identify() error {
 	version, help, _ := strings.Cut(said, "OVERVIEW:")
 	_, number, _ := strings.Cut(version, "LLVM version ")
 	t.Version, _, _ = strings.Cut(strings.ReplaceAll(number, "\r", ""), "\n")
-	t.Assertions, t.passes = strings.Contains(version, "with assertions"), passesIn(help)
-	if t.Version == "" || len(t.passes) == 0 {
+	passes := passesIn(help)
+	if t.Version == "" || len(passes) == 0 {
 		return diag.Errorf(0, "%s is not an mlir-opt: it gives no LLVM version, or lists no passes", t.Path)
 	}
+	t.Assertions, t.passes = strings.Contains(version, "with assertions"), passes
 	return nil
 }
 

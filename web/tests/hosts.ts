@@ -12,10 +12,12 @@ export interface Host {
   close(): void;
 }
 
-export async function mlirplayServe(): Promise<Host> {
-  const server = spawn(command, ["serve", "--addr", "127.0.0.1:0"]);
+/** `pairings` has the pairing link of the server's own page, and then of each --pair. */
+export async function mlirplayServe(...flags: string[]): Promise<Host & { pairings: string[] }> {
+  const server = spawn(command, ["serve", "--addr", "127.0.0.1:0", ...flags]);
   const [said] = await once(server.stdout, "data");
-  return { url: /http\S+/.exec(String(said))?.[0] ?? "", close: () => server.kill() };
+  const [url = "", ...pairings] = String(said).match(/http\S+/g) ?? [];
+  return { url, pairings, close: () => server.kill() };
 }
 
 /** A file host that serves dist/site below a path, compresses nothing, and has not heard of WebAssembly. */

@@ -1,6 +1,7 @@
 import { useRef } from "preact/hooks";
 import { examples } from "../examples.ts";
 import logo from "../logo.svg";
+import { ServerDialog } from "../server/ServerDialog.tsx";
 import { openFile, openText, replace } from "../state/document.ts";
 import { share } from "../state/persistence.ts";
 import { Exporter } from "./Exporter.tsx";
@@ -39,6 +40,7 @@ export function Header() {
         <Icon name="open" />
         <span class="wide-only">Open</span>
       </button>
+      <ServerDialog />
       <Exporter />
       <button type="button" class="primary" aria-label="Share" onClick={() => share()}>
         <Icon name="link" />

@@ -12,7 +12,7 @@ type Tone = "good" | "bad" | "warn" | "plain";
 
 const icons: Record<Tone, IconName> = { good: "check", bad: "cross", warn: "alert", plain: "dash" };
 
-const headings: Record<Verdict, [string, Tone]> = {
+export const headings: Record<Verdict, [string, Tone]> = {
   ok: ["Nothing found", "good"],
   "no-program": ["No program", "plain"],
   "invalid-input": ["Invalid input", "bad"],

@@ -3,6 +3,7 @@ import { effect } from "@preact/signals";
 import type { State } from "../engine/protocol.ts";
 import { clerk } from "../engine/thread.ts";
 import { firstExample } from "../examples.ts";
+import { expand, offerShortLink } from "../server/shortLinks.ts";
 import { currentState, input, load } from "./document.ts";
 import { saveReport } from "./exporting.ts";
 import { notify, reportingErrors } from "./notice.ts";
@@ -37,7 +38,7 @@ function saveDraft(): void {
 
 const openLink = reportingErrors(async () => {
   try {
-    const state = await clerk.call("decode", { link: location.hash });
+    const state = await clerk.call("decode", { link: await expand(location.hash) });
     saveDraft();
     load(state);
   } finally {
@@ -79,7 +80,9 @@ export const share = reportingErrors(async () => {
   const { length } = location.href;
   const isLong = length > longLink;
   const warning = isLong ? ` It has ${length.toLocaleString("en")} characters, which some sites cut.` : "";
-  const offer = isLong ? { label: "Save as a file", run: saveReport } : undefined;
+  const offer = isLong
+    ? ((await offerShortLink()) ?? { label: "Save as a file", run: saveReport })
+    : undefined;
   try {
     await navigator.clipboard.writeText(location.href);
     notify(`Link copied. It holds everything, and never expires.${warning}`, offer);
