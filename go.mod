@@ -10,3 +10,5 @@ require (
 	github.com/tetratelabs/wazero v1.12.0
 	golang.org/x/time v0.16.0
 )
+
+require golang.org/x/term v0.49.0

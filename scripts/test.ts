@@ -1,6 +1,7 @@
 // npm test [-- SUITE...]
+import { checkInstalls } from "./installs.ts";
 import { buildProduct } from "./product.ts";
-import { capture, goWasmFile, run, wasmTarget } from "./shell.ts";
+import { capture, find, goWasmFile, run, wasmTarget } from "./shell.ts";
 import { browser, golangciLint, mlirOpt, spirvVal } from "./tools.ts";
 
 class Missing extends Error {}
@@ -32,6 +33,10 @@ const suites: Record<string, () => void | Promise<void>> = {
     for (const version of [22, 19, 16]) need(`mlir-opt-${version}`, mlirOpt(version));
     need("spirv-val", spirvVal());
     run("go", ["test", "-tags=oracle", "./..."]);
+  },
+  async install() {
+    need("git", find("git"));
+    await checkInstalls();
   },
   async page() {
     await buildProduct({ quick: !process.env.CI });

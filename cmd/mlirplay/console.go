@@ -23,7 +23,7 @@ func (c *console) report(err error, src *diag.Source) int {
 		return 0
 	}
 	located := diag.From(err)
-	fmt.Fprint(c.stderr, located.Render(src))
+	fmt.Fprint(c.stderr, c.coloured(located.Render(src)))
 	return int(located.Kind)
 }
 

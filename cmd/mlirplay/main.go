@@ -16,6 +16,9 @@ import (
 	"mlirplay/server/job"
 )
 
+// version is the one in package.json.
+const version = "0.1.0"
+
 // command is a subcommand. run returns the exit code.
 type command struct {
 	name, summary string
@@ -66,6 +69,10 @@ func dispatch(c *console, args []string) int {
 		usage(c.stdout)
 		return 0
 	}
+	if strings.TrimLeft(args[0], "-") == "version" {
+		fmt.Fprintf(c.stdout, "mlirplay %s, for MLIR 22\n", version)
+		return 0
+	}
 	names := ir.Each(commands, func(cmd *command) string { return cmd.name })
 	index := slices.Index(names, args[0])
 	if index < 0 {
@@ -90,8 +97,8 @@ func asksForHelp(arg string) bool { return arg == "-h" || arg == "-help" || arg 
 func usage(out io.Writer) {
 	fmt.Fprint(out, "Usage: mlirplay COMMAND [flags] [FILE]\n\nCommands:\n")
 	for _, cmd := range commands {
-		fmt.Fprintf(out, "  %-8s%s\n", cmd.name, cmd.summary)
+		fmt.Fprintf(out, "  %-11s%s\n", cmd.name, cmd.summary)
 	}
 	fmt.Fprint(out, "\nWithout FILE, or with -, a command reads standard input.\n",
-		"'mlirplay COMMAND --help' lists its flags and gives examples.\n\n", exitCodes)
+		"'mlirplay COMMAND --help' lists its flags and gives examples. --version prints the version.\n\n", exitCodes)
 }

@@ -39,7 +39,9 @@ func runTriage(c *console, args []string) int {
 	if err != nil {
 		return c.report(err, nil)
 	}
-	result := line.engine.Triage(line.input, triage.Options{})
+	tell, done := c.progress()
+	result := line.engine.Triage(line.input, triage.Options{Progress: tell})
+	done()
 	if line.format != "" {
 		return c.report(line.export(c, line.input, result), nil)
 	}
