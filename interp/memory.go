@@ -203,6 +203,9 @@ func (m *Machine) Store(l *Layout, b *Buffer, at int64, v Value) {
 		writeWord(b.Bytes, at, l.Size, v.Bits)
 		return
 	}
+	if m.team != nil && v.Ref == nil && l.mask != 0 && b.has(at, l.Size) {
+		m.team.Repeats = l.Read(b, at) == v
+	}
 	m.Check(b, at, l.Extent, Writing)
 	l.Write(b, at, v)
 }

@@ -15,6 +15,8 @@ type Watcher func(op *ir.Op, b *Buffer, at, size int64, intent Intent)
 type Team struct {
 	// Running is for the op's dialect to say which thread that is.
 	Running any
+	// Repeats is set for the watcher while a store writes the number that is already there.
+	Repeats bool
 
 	host    *Frame
 	watch   Watcher
@@ -121,6 +123,7 @@ func (team *Team) touch(b *Buffer, at, size int64, intent Intent) {
 	if a := b.allocation; a != nil && !b.readOnly && (a.storage != Stack || a.address < team.private) {
 		team.watch(team.host.top.Site.Op, b, at, size, intent)
 	}
+	team.Repeats = false
 }
 
 func (team *Team) touchAll(a *Array, intent Intent) {

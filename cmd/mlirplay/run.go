@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"flag"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -40,7 +39,7 @@ Flags take one dash or two.
   --max-output=BYTES         (default 67108864)
 
   --engine=NAME              interp (default); jit, which is fast and checks nothing;
-                             or a native one, in a sandbox: llvm
+                             or a native one, in a sandbox: llvm, vulkan or cuda
   --max-time=TIME            for a native engine (default 1m)
   --no-sandbox               run it unconfined: only for files that you trust
   --shared-libs=..., -O0 to -O3
@@ -113,11 +112,8 @@ func parseRunLine(args []string) (*runLine, error) {
 }
 
 func checkEngine(name string) error {
-	switch {
-	case name == "interp" || name == "jit" || engines.Lookup(name) != nil:
+	if name == "interp" || name == "jit" || engines.Lookup(name) != nil {
 		return nil
-	case slices.Contains([]string{"vulkan", "cuda"}, name):
-		return diag.New(diag.Unsupported, 0, "this build does not have the engine '%s'; it has %s", name, engineNames())
 	}
 	return diag.Errorf(0, "no engine is called '%s'; this build has %s", name, engineNames())
 }

@@ -82,7 +82,7 @@ func shuffle(s *interp.Site) interp.Step {
 		}
 		m, valid := &Meeting{}, lane < width && uint64(from) < uint64(width)
 		if lane < width {
-			m = Meet(f, Group{Lanes: 1<<width - 1}, f.Operand(0))
+			m = Meet(f, Group{Lanes: 1<<width - 1, Orders: true}, f.Operand(0))
 		}
 		f.Give(m.From(f, from), interp.Bool(valid))
 	}

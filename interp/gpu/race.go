@@ -97,7 +97,9 @@ func (l *launch) watch(op *ir.Op, b *interp.Buffer, at, size int64, intent inter
 			l.split(p, shift)
 		}
 		c := &p.cells[at%pageSize>>p.shift]
-		t.compare(now, intent, &c.writes, "wrote", b, at)
+		if !l.team.Repeats { // threads may all store one value, as MLIR's own lowerings have them do
+			t.compare(now, intent, &c.writes, "wrote", b, at)
+		}
 		if intent == interp.Writing {
 			t.compare(now, intent, &c.reads, "read", b, at)
 			t.record(now, &c.writes)

@@ -33,13 +33,14 @@ func barrier(s *interp.Site) interp.Step {
 	return gpu.Barrier(s)
 }
 
-// meet waits for the lanes in an operand. Only the meeting of no kind, a barrier, orders memory.
+// meet waits for the lanes in an operand.
+// MLIR lowers gpu.all_reduce to code that needs a shuffle to order memory, so all such meetings do.
 func meet(f *interp.Frame, mask int, kind string, v interp.Value) *gpu.Meeting {
 	lanes, lane := uint32(f.Int(mask)), gpu.Running(f).Lane()
 	if lanes>>lane&1 == 0 {
 		panic(f.Undefined("invalid mask", "%#x leaves out the thread's own lane, %d", lanes, lane))
 	}
-	return gpu.Meet(f, gpu.Group{Lanes: lanes, Key: f.Site.Op.Name() + kind, Orders: kind == ""}, v)
+	return gpu.Meet(f, gpu.Group{Lanes: lanes, Key: f.Site.Op.Name() + kind, Orders: true}, v)
 }
 
 func shuffle(f *interp.Frame, op *ir.Op) interp.Value {

@@ -5,7 +5,9 @@ package engines
 import (
 	"mlirplay/core/ir"
 	"mlirplay/interp"
+	"mlirplay/server/cuda"
 	"mlirplay/server/llvm"
+	"mlirplay/server/vulkan"
 )
 
 // Engine is one way to run a program natively. Describe and Run are called only
@@ -28,6 +30,8 @@ type Engine struct {
 // All lists the engines that `mlirplay run --engine` and the page offer.
 var All = []*Engine{
 	{Name: "llvm", Locate: llvm.Locate, Describe: llvm.Describe, Run: llvm.Run},
+	{Name: "vulkan", GPU: true, Describe: vulkan.Describe, Run: vulkan.Run},
+	{Name: "cuda", GPU: true, Locate: cuda.Locate, Describe: cuda.Describe, Run: cuda.Run},
 }
 
 // Lookup returns the engine of a name, or nil.

@@ -1,0 +1,67 @@
+//go:build oracle
+
+package vulkan
+
+import (
+	"bytes"
+	"encoding/binary"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"mlirplay/core/diag"
+	"mlirplay/core/ir"
+	"mlirplay/interp"
+	"mlirplay/server/offload/offloadtest"
+)
+
+// validated is Run with spirv-val on every binary.
+func validated(t *testing.T) func(*ir.Op, interp.Options) (interp.Result, error) {
+	return func(module *ir.Op, options interp.Options) (interp.Result, error) {
+		return run(module, options, func(code []uint32) {
+			file, _ := binary.Append(nil, binary.LittleEndian, code)
+			validator := exec.Command("spirv-val", "--target-env", "vulkan1.2", "-")
+			validator.Stdin = bytes.NewReader(file)
+			if said, err := validator.CombinedOutput(); err != nil {
+				panic(diag.Errorf(0, "spirv-val, in %s: %v: %s", t.Name(), err, said))
+			}
+		})
+	}
+}
+
+func TestKernelsGiveTheInterpretersResults(t *testing.T) {
+	offloadtest.Each(t, func(t *testing.T, module *ir.Op) { offloadtest.Agree(t, module, validated(t)) })
+}
+
+func TestWhatTheDeviceCannotDoIsRefused(t *testing.T) {
+	for _, c := range []struct {
+		threads, memory, body string
+		kind                  diag.Kind
+		message               string
+	}{
+		{"60000", "", "", diag.Limit, "60000 threads in a block"},
+		{"1", "workgroup(%w: memref<1000000xi32, 3>)", "", diag.Limit, "4000000 bytes of workgroup memory"},
+		{"1", "", "%l = gpu.lane_id memref.store %l, %m[] : memref<index>", diag.Unsupported, "'gpu.lane_id'"},
+		{"1", "", "%v = memref.load %n[] : memref<i4> %l = arith.index_cast %v : i4 to index memref.store %l, %m[] : memref<index>", diag.Unsupported, "i4"},
+		{"1", "", `gpu.printf "hello"`, diag.Unsupported, "gpu.printf"},
+	} {
+		_, err := validated(t)(offloadtest.Parse(t, `func.func @main(%m: memref<index>, %n: memref<i4>) {
+			%c = arith.constant 1 : index
+			%t = arith.constant `+c.threads+` : index
+			gpu.launch blocks(%0, %1, %2) in (%3 = %c, %4 = %c, %5 = %c) threads(%6, %7, %8) in (%9 = %t, %10 = %c, %11 = %c) `+c.memory+` {
+				`+c.body+`
+				gpu.terminator
+			}
+			return
+		}`), interp.Options{MakeUpArgs: true})
+		if err == nil || diag.From(err).Kind != c.kind || !strings.Contains(err.Error(), c.message) {
+			t.Errorf("got %v, want %s", err, c.message)
+		}
+	}
+}
+
+func TestTheDeviceHasAName(t *testing.T) {
+	if name, err := Describe(); err != nil || name == "" {
+		t.Fatalf("got %q, %v", name, err)
+	}
+}
