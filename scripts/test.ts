@@ -1,8 +1,9 @@
 // npm test [-- SUITE...]
+import { delimiter, dirname } from "node:path";
 import { checkInstalls } from "./installs.ts";
 import { buildProduct } from "./product.ts";
 import { capture, find, goWasmFile, run, wasmTarget } from "./shell.ts";
-import { browser, golangciLint, mlirOpt, spirvVal } from "./tools.ts";
+import { browser, golangciLint, mlirOpt, ptxas, spirvVal, vulkanDrivers } from "./tools.ts";
 
 class Missing extends Error {}
 
@@ -32,7 +33,9 @@ const suites: Record<string, () => void | Promise<void>> = {
   oracle() {
     for (const version of [22, 19, 16]) need(`mlir-opt-${version}`, mlirOpt(version));
     need("spirv-val", spirvVal());
-    run("go", ["test", "-tags=oracle", "./..."]);
+    need("a Vulkan driver", vulkanDrivers());
+    const PATH = process.env.PATH + delimiter + dirname(need("ptxas", ptxas()));
+    run("go", ["test", "-tags=oracle", "./..."], { PATH });
   },
   async install() {
     need("git", find("git"));

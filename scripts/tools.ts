@@ -28,26 +28,19 @@ function aptInstall(name: string): void {
   if (process.getuid?.() === 0 && find("apt-get")) run("apt-get", ["install", "-y", "-q", name]);
 }
 
+function condaInstall(prefix: string, ...what: string[]): void {
+  if (find("micromamba"))
+    run("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", ...what]);
+}
+
 export function golangciLint(): string | undefined {
   const prefix = join(toolsDir, "conda");
   const module = `github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v${golangciVersion}`;
   return obtain(
     () =>
       existing(join(prefix, "bin", `golangci-lint${exe}`)) ?? existing(join(toolsDir, `golangci-lint${exe}`)),
-    () => {
-      // A ready build takes seconds, where compiling takes minutes.
-      const args = [
-        "create",
-        "-q",
-        "-y",
-        "-p",
-        prefix,
-        "-c",
-        "conda-forge",
-        `golangci-lint=${golangciVersion}`,
-      ];
-      if (find("micromamba")) run("micromamba", args);
-    },
+    // A ready build takes seconds, where compiling takes minutes.
+    () => condaInstall(prefix, `golangci-lint=${golangciVersion}`),
     () => run("go", ["install", module], { GOBIN: toolsDir }),
   );
 }
@@ -63,6 +56,23 @@ export function spirvVal(): string | undefined {
   return obtain(
     () => find("spirv-val"),
     () => aptInstall("spirv-tools"),
+  );
+}
+
+/** Its folder's parent also holds libdevice. */
+export function ptxas(): string | undefined {
+  const prefix = join(toolsDir, "cuda");
+  return obtain(
+    () => find("ptxas") ?? existing(join(prefix, "bin", "ptxas")),
+    () => condaInstall(prefix, "cuda-nvcc-tools"),
+  );
+}
+
+/** The folder that lists Vulkan's drivers. Mesa has one that needs no GPU. */
+export function vulkanDrivers(): string | undefined {
+  return obtain(
+    () => existing("/usr/share/vulkan/icd.d"),
+    () => aptInstall("mesa-vulkan-drivers"),
   );
 }
 
