@@ -56,8 +56,8 @@ func nameAt(text string) (name string, index int) {
 
 // ranges prints a stage, and says where its ops and values are in the text.
 func (r *Result) ranges(stage int) (string, *asm.Ranges) {
-	ranges := &asm.Ranges{}
-	return string(asm.Print(r.Stages[stage].module, asm.PrintOptions{External: r.external, Ranges: ranges})), ranges
+	l := r.Listing(stage)
+	return l.Text, &l.Ranges
 }
 
 // valueAt returns the value that is named at a place, or nil.

@@ -78,6 +78,8 @@ type Result struct {
 	given    *diag.Source
 	upgrade  *upgrade.Upgraded
 	external asm.Sections
+	// listings keeps the last few, by stage.
+	listings map[int]*Listing
 	// tried counts the functions that were compared on made-up values.
 	tried int
 }

@@ -77,6 +77,7 @@ func (e Engine) Triage(input Input, options Options) *Result {
 		j.readAfter()
 		j.runStages()
 		j.locateFault()
+		j.adviseRunner()
 	}
 	j.conclude()
 	j.Reducible = j.canReduce()

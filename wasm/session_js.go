@@ -39,7 +39,9 @@ type session struct {
 // arguments holds those of any call.
 type arguments struct {
 	link.State
-	SkipRun            bool
+	SkipRun, DataFlow  bool
+	Index              int
+	Shown              []int
 	Link, Name, Format string
 	Data               []byte
 	Place              triage.Place
@@ -83,7 +85,7 @@ func (s *session) dispatch(call string, text []byte, tell func(string)) (value a
 	case "triage":
 		return s.triage(args.Input, options), nil
 	case "stage":
-		return s.last.Print(*args.Stage), nil
+		return s.print(*args.Stage), nil
 	case "inspect":
 		return s.last.Inspect(args.Place), nil
 	case "repaired":
@@ -105,7 +107,7 @@ func (s *session) dispatch(call string, text []byte, tell func(string)) (value a
 	case "decode":
 		return link.Decode(args.Link)
 	}
-	return nil, diag.New(diag.Internal, 0, "the engine has no call '%s'", call)
+	return s.explore(call, &args)
 }
 
 func (s *session) triage(input triage.Input, options triage.Options) triage.Result {
@@ -117,5 +119,6 @@ func (s *session) triage(input triage.Input, options triage.Options) triage.Resu
 	s.last = engine().Triage(input, options)
 	shown := *s.last
 	shown.IR, shown.Output = "", "" // the page has the one, and the first stage the other
+	shown.Stages = s.withTranslations()
 	return shown
 }

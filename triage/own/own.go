@@ -3,6 +3,8 @@
 package own
 
 import (
+	"strings"
+
 	"mlirplay/core/diag"
 	_ "mlirplay/core/dialect" // installs the dialects
 	"mlirplay/core/ir"
@@ -45,4 +47,23 @@ func (Compiler) Plan(opts [][]string) ([]triage.Pass, string, error) {
 		}
 	}
 	return steps, passes.Join(pipelines...).String(), nil
+}
+
+// Lowering implements triage.Adviser.
+func (Compiler) Lowering() []string { return all.ToLLVM() }
+
+// Candidates implements triage.Adviser.
+func (Compiler) Candidates() (texts []string) {
+	for _, def := range all.Passes {
+		switch anchor := def.Anchor; {
+		case def.Recipe != nil:
+		case anchor == "" || anchor == "builtin.module":
+			texts = append(texts, def.Name)
+		case strings.Contains(anchor, "."):
+			texts = append(texts, anchor+"("+def.Name+")")
+		default:
+			texts = append(texts, "func.func("+def.Name+")")
+		}
+	}
+	return texts
 }

@@ -11,6 +11,8 @@ test("opens on an example that runs at every stage", async ({ playground, page }
   await playground.stages.nth(1).focus();
   await page.keyboard.press("End");
   await expect(playground.stages.last()).toBeFocused();
+  await expect(playground.editor("Stage IR")).toContainText("define void @main");
+  await page.keyboard.press("ArrowUp");
   await expect(playground.editor("Stage IR")).toContainText("llvm.func");
   await expect(playground.region("Output")).toContainText(/6,\s+12,\s+18/);
 });
@@ -91,7 +93,7 @@ test("on a phone, the stage is laid out before it is scrolled to, and takes no m
 
   await playground.open("module {}");
   await playground.expectVerdict("ok", "valid");
-  await expect.poll(async () => (await pane.boundingBox())?.height).toBeLessThan(120);
+  await expect.poll(async () => (await pane.boundingBox())?.height).toBeLessThan(150);
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

@@ -21,7 +21,9 @@ export async function mlirplayServe(...flags: string[]): Promise<Host & { pairin
 }
 
 /** A file host that serves dist/site below a path, compresses nothing, and has not heard of WebAssembly. */
-export async function plainHost(): Promise<Host> {
+export async function plainHost(
+  amend = (_name: string, data: Buffer): Buffer | string => data,
+): Promise<Host> {
   const base = "/some/path/";
   const types: Record<string, string> = {
     ".html": "text/html",
@@ -30,16 +32,16 @@ export async function plainHost(): Promise<Host> {
     ".svg": "image/svg+xml",
   };
   const server = createServer(async ({ url = "" }, response) => {
-    const name = url.startsWith(base) ? url.slice(base.length) || "index.html" : "absent";
+    const name = url.startsWith(base) ? url.slice(base.length).split("?")[0] || "index.html" : "absent";
     const data = await readFile(join(siteDir, name)).catch(() => undefined);
     response.writeHead(data ? 200 : 404, {
       "Content-Type": types[extname(name)] ?? "application/octet-stream",
     });
-    response.end(data);
+    response.end(data && amend(name, data));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`,
-    close: () => server.close(),
+    close: () => server.close().closeAllConnections(),
   };
 }

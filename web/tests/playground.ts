@@ -80,6 +80,11 @@ export class Playground {
     return tooltip;
   }
 
+  /** Waits for the result that is about what the editors hold. */
+  async settled(): Promise<void> {
+    await expect(this.verdict).toHaveAttribute("data-current", "true");
+  }
+
   async expectVerdict(verdict: string, text: string | RegExp): Promise<void> {
     await expect(this.verdict).toContainText(text);
     await expect(this.verdict).toHaveAttribute("data-verdict", verdict);

@@ -1,4 +1,5 @@
-import { view } from "../state/document.ts";
+import { lesson, view } from "../state/document.ts";
+import { onDemand } from "./asking.tsx";
 import { Header } from "./Header.tsx";
 import { InputPane } from "./InputPane.tsx";
 import { Intake } from "./Intake.tsx";
@@ -10,10 +11,13 @@ import { StagePane } from "./StagePane.tsx";
 import { Toast } from "./Toast.tsx";
 import { VerdictBar } from "./VerdictBar.tsx";
 
+const LessonBar = onDemand(async () => (await import("./Lessons.tsx")).LessonBar);
+
 export function App() {
   return (
     <>
       <Header />
+      {lesson.value && <LessonBar />}
       <main data-view={view.value}>
         <VerdictBar />
         <div class="column">

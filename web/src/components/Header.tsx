@@ -1,11 +1,15 @@
+import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { examples } from "../examples.ts";
 import logo from "../logo.svg";
 import { ServerDialog } from "../server/ServerDialog.tsx";
 import { openFile, openText, replace } from "../state/document.ts";
+import { isEmbedded } from "../state/hosting.ts";
 import { share } from "../state/persistence.ts";
+import { onDemand } from "./asking.tsx";
 import { Exporter } from "./Exporter.tsx";
 import { Icon } from "./Icon.tsx";
+import { Sheet } from "./Sheet.tsx";
 
 function openExample(menu: HTMLSelectElement): void {
   const example = examples[menu.value];
@@ -20,13 +24,49 @@ function openPicked(picker: HTMLInputElement): void {
   picker.value = "";
 }
 
+const LessonList = onDemand(async () => (await import("./Lessons.tsx")).LessonList);
+
+function LessonsButton() {
+  const isOpen = useSignal(false);
+  const toggle = () => {
+    isOpen.value = !isOpen.value;
+  };
+  return (
+    <>
+      <button type="button" class="first" onClick={toggle}>
+        Lessons
+      </button>
+      {isOpen.value && (
+        <Sheet title="Lessons" onClose={toggle}>
+          {(close) => <LessonList close={close} />}
+        </Sheet>
+      )}
+    </>
+  );
+}
+
 export function Header() {
-  const picker = useRef<HTMLInputElement>(null);
   return (
     <header class="masthead">
       <img src={logo} alt="" width="26" height="26" />
       <h1>mlirplay</h1>
+      {isEmbedded ? (
+        <a class="first" href={location.pathname + location.hash} target="_blank" rel="noreferrer">
+          Open in a new tab
+        </a>
+      ) : (
+        <Actions />
+      )}
+    </header>
+  );
+}
+
+function Actions() {
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
       <p>MLIR 22 in your browser. Paste a bug report anywhere.</p>
+      <LessonsButton />
       <select aria-label="Examples" onChange={(event) => openExample(event.currentTarget)}>
         <option value="" hidden>
           Examples
@@ -46,6 +86,6 @@ export function Header() {
         <Icon name="link" />
         <span class="wide-only">Share</span>
       </button>
-    </header>
+    </>
   );
 }

@@ -12,6 +12,8 @@ const paths = {
   shrink: "M2.5 2.5l4 4m0-3v3h-3m10 7l-4-4m0 3v-3h3",
   copy: "M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3",
   server: "M2.5 3h11v4h-11zM2.5 9h11v4h-11zM5 5h.1M5 11h.1",
+  back: "M10 3.5L5.5 8l4.5 4.5",
+  forward: "M6 3.5L10.5 8 6 12.5",
   stop: "M4.5 4.5h7v7h-7z",
   bolt: "M9 2L4 9h3.5L7 14l5-7H8.5z",
   play: "M5 3.5l7 4.5-7 4.5z",

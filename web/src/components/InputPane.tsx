@@ -2,15 +2,17 @@ import { EditorView, lineNumbers, placeholder } from "@codemirror/view";
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Code } from "../editor/Code.tsx";
+import { opCompletion } from "../editor/completion.ts";
 import { editing } from "../editor/editing.ts";
 import { mlir } from "../editor/languages.ts";
 import { asReported, centre, lineOf, marks, showResult } from "../editor/marks.ts";
+import { navigation, useTrail } from "../editor/navigation.ts";
 import { wrapping } from "../editor/wrapping.ts";
 import { asGiven } from "../engine/protocol.ts";
 import { analysis, result } from "../state/analysis.ts";
 import { edit, input } from "../state/document.ts";
 import { Choice } from "./Choice.tsx";
-import { valuesOnHover } from "./hover.tsx";
+import { helpOnHover } from "./hover.tsx";
 import { wantedLine } from "./LineLink.tsx";
 import { Switch } from "./Switch.tsx";
 
@@ -20,7 +22,9 @@ const irEditing = [
   marks,
   placeholder("Paste MLIR or a whole bug report"),
   editing("ir", (ir) => edit({ ir })),
-  valuesOnHover(asGiven),
+  helpOnHover(asGiven),
+  navigation(asGiven),
+  opCompletion,
 ];
 const afterEditing = [
   mlir,
@@ -68,7 +72,9 @@ function IrEditor() {
     () => [irEditing, lineNumbers({ formatNumber: (n) => `${n + skipped}` })],
     [skipped],
   );
-  return <Code label="IR" text={input.value?.ir ?? ""} extensions={extensions} viewRef={useMarks("ir")} />;
+  const editor = useMarks("ir");
+  useTrail(editor, asGiven);
+  return <Code label="IR" text={input.value?.ir ?? ""} extensions={extensions} viewRef={editor} />;
 }
 
 function AfterEditor() {
@@ -79,7 +85,7 @@ function AfterEditor() {
 type Tab = "ir" | "after" | "report";
 
 const hints: Record<Tab, string> = {
-  ir: "Hover over a value to see what it held",
+  ir: "Click an op to follow it. Hover over a value or an op.",
   after: "What another build made of the IR",
   report: "",
 };

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { result, stageIndex } from "../state/analysis.ts";
 import { chosenStage } from "../state/document.ts";
+import { follow, trail } from "../state/trail.ts";
 import { Icon } from "./Icon.tsx";
 import { branchName, statusOf } from "./stageStatus.ts";
 
@@ -46,11 +47,20 @@ export function StageList() {
 
   return (
     <nav class="stages" aria-label="Stages">
-      <h2>Stages</h2>
+      <header>
+        <h2>Stages</h2>
+        {trail.value && (
+          <button type="button" aria-label={`Stop following ${trail.value.op}`} onClick={() => follow()}>
+            <span>{trail.value.op}</span>
+            <Icon name="cross" />
+          </button>
+        )}
+      </header>
       <div ref={list} role="tablist" aria-label="Stages" aria-orientation="vertical" onKeyDown={step}>
         {stages.map((stage, i) => {
           const { words, tone, icon } = statusOf(stage);
           const opensBranch = stage.branch !== stages[i - 1]?.branch;
+          const followed = trail.value?.counts[i];
           return (
             <button
               key={i}
@@ -67,7 +77,14 @@ export function StageList() {
                 <Icon name={icon} />
               </span>
               <span class="name">{stage.name}</span>
-              <span class="status">{words}</span>
+              <span class="status">
+                {words}
+                {Boolean(followed) && (
+                  <span class="trail-count" title="Ops on the trail of the one that is followed">
+                    {followed}
+                  </span>
+                )}
+              </span>
             </button>
           );
         })}

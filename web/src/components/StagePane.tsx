@@ -2,15 +2,18 @@ import { unifiedMergeView } from "@codemirror/merge";
 import { type EditorView, lineNumbers } from "@codemirror/view";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Code } from "../editor/Code.tsx";
-import { mlir } from "../editor/languages.ts";
-import { centre, faultLine } from "../editor/marks.ts";
+import { llvm, mlir } from "../editor/languages.ts";
+import { centre, tinted } from "../editor/marks.ts";
+import { navigation, useTrail } from "../editor/navigation.ts";
 import { wrapping } from "../editor/wrapping.ts";
-import type { Stage } from "../engine/protocol.ts";
+import type { Stage, View } from "../engine/protocol.ts";
 import { result, stageIndex, stageText } from "../state/analysis.ts";
 import { view } from "../state/document.ts";
 import { notify, reportingErrors } from "../state/notice.ts";
-import { valuesOnHover } from "./hover.tsx";
+import { onDemand } from "./asking.tsx";
+import { helpOnHover } from "./hover.tsx";
 import { Icon } from "./Icon.tsx";
+import { Rewrites } from "./Rewrites.tsx";
 import { Switch } from "./Switch.tsx";
 import { titleOf } from "./stageStatus.ts";
 
@@ -62,17 +65,18 @@ function StageCode({
   const editor = useRef<EditorView | undefined>(undefined);
   const found = result.value?.findings[0];
   const line = found?.stage === stage ? found.stageLine : undefined;
+  const isMlir = result.value?.stages[stage]?.status !== "translated";
   const extensions = useMemo(
     () => [
-      mlir,
+      isMlir ? [mlir, helpOnHover(stage), navigation(stage)] : llvm,
       wrapping,
       lineNumbers(),
-      valuesOnHover(stage),
-      line ? faultLine(line) : [],
+      line ? tinted([line], "cm-faultLine") : [],
       before && before !== text ? diffAgainst(before.trimEnd()) : [],
     ],
-    [before, text, line],
+    [before, text, line, isMlir],
   );
+  useTrail(editor, stage);
   useEffect(() => {
     const { current } = editor;
     if (current && line && line <= current.state.doc.lines)
@@ -97,8 +101,30 @@ function SideBySide({ sides }: { sides: { stage: number; text: string }[] }) {
   );
 }
 
+const Census = onDemand(async () => (await import("./Census.tsx")).Census);
+const FlowGraph = onDemand(async () => (await import("./FlowGraph.tsx")).FlowGraph);
+
+const pictures = { values: "Data flow", blocks: "Control flow", dialects: "Dialects" };
+
+const isPicture = (shown: View): shown is keyof typeof pictures => shown in pictures;
+
+function show(chosen: View): void {
+  view.value = chosen;
+}
+
 function Body() {
-  const index = stageIndex.value;
+  const [index, shown] = [stageIndex.value, view.value];
+  if (shown === "rewrites") return <Rewrites key={index} stage={index} />;
+  if (isPicture(shown)) {
+    return (
+      <>
+        <div class="toolbar">
+          <Switch label="Picture" options={pictures} value={shown} onChange={show} />
+        </div>
+        {shown === "dialects" ? <Census /> : <FlowGraph stage={index} dataFlow={shown === "values"} />}
+      </>
+    );
+  }
   const { stage = 0, text, other } = stageText.value ?? {};
   if (!text) return <p class="absence">{whyAbsent(result.value?.stages[index], index)}</p>;
   if (view.value === "beside" && other?.text) return <SideBySide sides={[{ stage, text }, other]} />;
@@ -115,18 +141,21 @@ export function StagePane() {
   const index = stageIndex.value;
   const stage = result.value?.stages[index];
   const text = stageText.value?.text ?? "";
-  const show = (chosen: typeof view.value) => {
-    view.value = chosen;
-  };
   return (
     <section class="pane grow" aria-label="Stage">
       <header>
-        <h2>{index === 0 ? "Before any pass" : "After"}</h2>
+        <h2>{index === 0 ? "Before any pass" : stage?.status === "translated" ? "As" : "After"}</h2>
         <code title={stage?.pipeline}>{index > 0 && stage?.name}</code>
         <Switch
           label="View"
-          options={{ ir: "IR", diff: "Diff", beside: "Side by side" }}
-          value={view.value}
+          options={{
+            ir: "IR",
+            diff: "Diff",
+            beside: "Side by side",
+            rewrites: "Rewrites",
+            values: "Pictures",
+          }}
+          value={isPicture(view.value) ? "values" : view.value}
           onChange={show}
         />
         <button

@@ -1,7 +1,7 @@
 interface Props<Value extends string> {
   label: string;
   /** An option without words is left out. */
-  options: Record<Value, string | undefined>;
+  options: Partial<Record<Value, string>>;
   value: Value;
   onChange(value: Value): void;
 }

@@ -1,7 +1,7 @@
 import { downloaded } from "../engine/download.ts";
 import type { Remark, Result, Verdict } from "../engine/protocol.ts";
 import { Crash, TooLarge } from "../engine/thread.ts";
-import { type Activity, activity, result } from "../state/analysis.ts";
+import { type Activity, activity, isCurrent, result } from "../state/analysis.ts";
 import { sentence } from "../state/notice.ts";
 import { Icon, type IconName } from "./Icon.tsx";
 import { LineLink } from "./LineLink.tsx";
@@ -84,7 +84,12 @@ export function VerdictBar() {
   const shown = result.value;
   const [heading, tone, text] = describe(activity.value, shown);
   return (
-    <section class={`verdict ${tone}`} aria-label="Verdict" data-verdict={shown?.verdict}>
+    <section
+      class={`verdict ${tone}`}
+      aria-label="Verdict"
+      data-verdict={shown?.verdict}
+      data-current={isCurrent.value}
+    >
       <span class="badge">
         <Icon name={icons[tone]} />
       </span>

@@ -1,4 +1,4 @@
-// Shows what a value held, when the pointer rests on its name or a key asks for the one at the cursor.
+// Shows what a value held or what an op is, when the pointer rests on its name or a key asks for the one at the cursor.
 import type { Extension } from "@codemirror/state";
 import {
   activateHover,
@@ -7,37 +7,38 @@ import {
   hoverTooltip,
   keymap,
   type Tooltip,
-  tooltips,
 } from "@codemirror/view";
 import { render } from "preact";
-import { inspect } from "../state/analysis.ts";
+import { popups } from "../editor/popups.ts";
+import { type Word, wordAt } from "../editor/words.ts";
+import { ask } from "../state/analysis.ts";
 import { HeldValue } from "./HeldValue.tsx";
 
-/** No name is longer, but a line may hold a model's weights. */
-const reach = 200;
+async function helpFor({ name, place }: Word) {
+  if (name.startsWith("%")) {
+    const held = await ask("inspect", { place });
+    return held && <HeldValue held={held} />;
+  }
+  const description = /^[a-z]/.test(name) && (await ask("describe", { place, name }));
+  if (!description) return undefined;
+  const { OpCard } = await import("./OpCard.tsx");
+  return <OpCard {...description} />;
+}
 
 async function tooltipAt(editor: EditorView, position: number, stage: number): Promise<Tooltip | null> {
-  const { doc } = editor.state;
-  const line = doc.lineAt(position);
-  const start = Math.max(line.from, position - reach);
-  const names = doc.sliceString(start, Math.min(line.to, position + reach)).matchAll(/%[\w$.-]+(?:#\d+)?/g);
-  const name = [...names].find(
-    (each) => start + each.index <= position && position <= start + each.index + each[0].length,
-  );
-  if (!name) return null;
-  const pos = start + name.index;
-  const held = await inspect(stage, line.number, [...doc.sliceString(line.from, pos)].length + 1);
-  if (!held) return null;
+  const word = wordAt(editor.state.doc, position, stage);
+  const help = word && (await helpFor(word));
+  if (!word || !help) return null;
   const create = () => {
     const dom = document.createElement("div");
     dom.role = "tooltip";
-    render(<HeldValue held={held} />, dom);
+    render(help, dom);
     return { dom, destroy: () => render(null, dom) };
   };
-  return { pos, end: pos + name[0].length, create };
+  return { pos: word.from, end: word.from + word.name.length, create };
 }
 
-export function valuesOnHover(stage: number): Extension {
+export function helpOnHover(stage: number): Extension {
   const showAtCursor = (editor: EditorView) => {
     activateHover(editor, editor.state.selection.main.head, 1);
     return true;
@@ -48,11 +49,11 @@ export function valuesOnHover(stage: number): Extension {
   };
   return [
     hoverTooltip((editor, position) => tooltipAt(editor, position, stage), {
-      hoverTime: 150,
+      hoverTime: 250,
+      hideOn: (transaction) => transaction.isUserEvent("select"),
       hideOnChange: true,
     }),
-    // The page's styles do not reach into an editor's shadow root.
-    tooltips({ parent: document.body }),
+    popups,
     keymap.of([
       { key: "F2", run: showAtCursor },
       { key: "Escape", run: hide },

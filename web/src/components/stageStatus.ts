@@ -27,6 +27,8 @@ export function statusOf({ status, ops, run }: Stage): Status {
       return { words: "cannot be read", tone: "warn", icon: "alert" };
     case "not-reached":
       return { words: "not reached", tone: "plain", icon: "dot" };
+    case "translated":
+      return { words: "no longer MLIR", tone: "plain", icon: "forward" };
     case "unchanged":
       return { words: "no change", tone: "plain", icon: "dash" };
   }
@@ -36,9 +38,12 @@ export function statusOf({ status, ops, run }: Stage): Status {
 }
 
 export function branchName({ branch }: Stage): string {
-  return branch ? { against: "Second pipeline", reported: "As reported" }[branch] : "Pipeline";
+  return branch
+    ? { against: "Second pipeline", reported: "As reported", translated: "Translated" }[branch]
+    : "Pipeline";
 }
 
 export function titleOf(stage: Stage | undefined, index: number): string {
+  if (stage?.branch === "translated") return stage.name;
   return index === 0 || !stage ? "The input" : `${branchName(stage)}, after ${stage.name}`;
 }

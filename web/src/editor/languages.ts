@@ -43,3 +43,20 @@ export const command = StreamLanguage.define({
     return "punctuation";
   },
 });
+
+/** LLVM IR, and the words of a SPIR-V binary. */
+export const llvm = StreamLanguage.define({
+  name: "llvm",
+  token(stream) {
+    if (stream.eatSpace()) return null;
+    if (stream.match(/^;.*/)) return "comment";
+    if (stream.match(/^c?"[^"]*"?/)) return "string";
+    if (stream.match(/^%[\w$.-]+/)) return "variableName";
+    if (stream.match(/^(?:@[\w$.]+|[\w.]+:)/)) return "labelName";
+    if (stream.match(/^-?\d[\w.+-]*/)) return "number";
+    if (stream.match(/^(?:i\d+|ptr|void|half|bfloat|float|double|label|x)\b/)) return "typeName";
+    if (stream.match(/^[a-z]\w*/)) return "keyword";
+    stream.next();
+    return "punctuation";
+  },
+});

@@ -78,13 +78,18 @@ export function asReported(result: Result): Result {
   return { ...result, findings, repairs: [], firstLine: 1, line: findings[0]?.line ?? 0 };
 }
 
-/** Tints the line of a stage where a wrong result first shows. */
-export function faultLine(line: number): Extension {
-  return EditorView.decorations.compute(["doc"], ({ doc }) =>
-    line > doc.lines
-      ? Decoration.none
-      : Decoration.set(Decoration.line({ class: "cm-faultLine" }).range(doc.line(line).from)),
+/** Gives a class to those of the lines that a text has. */
+export function tint(doc: Text, lines: number[], className: string): DecorationSet {
+  const mark = Decoration.line({ class: className });
+  const present = [...new Set(lines)].filter((line) => line >= 1 && line <= doc.lines);
+  return Decoration.set(
+    present.map((line) => mark.range(doc.line(line).from)),
+    true,
   );
+}
+
+export function tinted(lines: number[], className: string): Extension {
+  return EditorView.decorations.compute(["doc"], ({ doc }) => tint(doc, lines, className));
 }
 
 /** Unlike scrollIntoView, this leaves the page, and so the verdict, where it is. */

@@ -68,6 +68,12 @@ const look = EditorView.theme({
   ".cm-changeGutter": { width: "6px", paddingLeft: "4px" },
   "&.cm-merge-b .cm-changedLineGutter": { background: "var(--good)" },
   ".cm-deletedLineGutter": { background: "var(--bad)" },
+  ".cm-broughtLine": { background: "var(--good-wash)" },
+  ".cm-retiredLine": { textDecoration: "line-through var(--bad)" },
+  "&.cm-editor .cm-content .cm-trailLine": {
+    background: "var(--trail)",
+    boxShadow: "inset 3px 0 var(--warn)",
+  },
   ".cm-collapsedLines": { background: "var(--ground)", color: "var(--muted)", fontFamily: "var(--sans)" },
 });
 

@@ -1,4 +1,5 @@
 // The calls of package wasm, and the JSON of packages triage and link.
+import type { ExploringCalls, Place } from "./exploring.ts";
 
 export interface Input {
   report?: string;
@@ -18,7 +19,9 @@ export interface Argument {
   file?: string;
 }
 
-export type View = "ir" | "diff" | "beside";
+export const views = ["ir", "diff", "beside", "rewrites", "values", "blocks", "dialects"] as const;
+
+export type View = (typeof views)[number];
 
 /** What a permalink or a draft holds. */
 export interface State extends Input {
@@ -90,9 +93,9 @@ export interface Run {
 export interface Stage {
   name: string;
   pipeline?: string;
-  branch?: "against" | "reported";
+  branch?: "against" | "reported" | "translated";
   from: number;
-  status: "done" | "unchanged" | "failed" | "unsupported" | "not-reached" | "unreadable";
+  status: "done" | "unchanged" | "failed" | "unsupported" | "not-reached" | "unreadable" | "translated";
   ops: number;
   run?: Run;
 }
@@ -142,7 +145,7 @@ export interface TimedRun {
   milliseconds: number;
 }
 
-export interface Calls {
+export interface Calls extends ExploringCalls {
   open(args: { report: string; program?: number; command?: number }): Opened;
   triage(args: Input & { skipRun: boolean }): Result;
   /** Prints a stage of the last triage. */
@@ -150,7 +153,7 @@ export interface Calls {
   /** Returns the input of the last triage with its repairs made. */
   repaired(args: object): Input;
   /** Says what the value whose name starts at a place held, in the last triage. */
-  inspect(args: { place: { stage: number; line: number; column: number } }): Held | null;
+  inspect(args: { place: Place }): Held | null;
   /** Writes the last triage for others to read. `link` is the page's address. */
   export(args: Input & { format: Format; link: string }): Export;
   reduce(args: Input): Reduced;

@@ -4,6 +4,9 @@ import type { Calls, Reduced, Reply, Request } from "./protocol.ts";
 /** The call was given up on purpose. */
 export class Stopped extends Error {}
 
+/** The engine said why it will not do this, and is ready for the next call. */
+export class Refusal extends Error {}
+
 /** The largest text that the engine is given. The command takes more. */
 export const maxBytes = 32 << 20;
 
@@ -62,7 +65,7 @@ export class Thread {
       else if ("crash" in data) this.stop(new Crash(data.crash));
       // The engine would remember the failure, so the next try gets a new one.
       else if ("unloaded" in data) this.stop(new Error(data.unloaded));
-      else if ("refusal" in data) this.#waiting.shift()?.reject(new Error(data.refusal));
+      else if ("refusal" in data) this.#waiting.shift()?.reject(new Refusal(data.refusal));
       else this.#waiting.shift()?.resolve(data.value);
     };
     worker.postMessage(module satisfies Request);

@@ -1,8 +1,8 @@
 // Keeps the verdict and the stage on show up to date with the document.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { engineModule } from "../engine/download.ts";
-import type { Held, Input, Result } from "../engine/protocol.ts";
-import { analyst, Stopped } from "../engine/thread.ts";
+import type { Calls, Input, Result } from "../engine/protocol.ts";
+import { analyst, Refusal, Stopped } from "../engine/thread.ts";
 import { chosenStage, currentState, input, replace, view } from "./document.ts";
 import { reportingErrors } from "./notice.ts";
 
@@ -31,7 +31,8 @@ export const stageIndex = computed(() => {
 export const otherStage = computed(() => {
   const stages = result.value?.stages ?? [];
   const [index, shown] = [stageIndex.value, stages[stageIndex.value]];
-  if (view.value === "ir" || !shown) return undefined;
+  if ((view.value !== "diff" && view.value !== "beside") || !shown) return undefined;
+  if (shown.branch === "translated") return view.value === "beside" ? shown.from : undefined;
   const end = stages.findLastIndex((stage, i) => i > 0 && stage.ops > 0 && stage.branch !== shown.branch);
   if (view.value === "beside" && end > 0) return end;
   return index > 0 ? shown.from : undefined;
@@ -121,13 +122,14 @@ export const applyRepairs = reportingErrors(async () => {
   replace({ ...currentState(), ir, pipeline }, "The editors now hold MLIR 22.");
 });
 
-/** Asks what the value whose name starts at a place held. */
-export async function inspect(stage: number, line: number, column: number): Promise<Held | null> {
-  if (!isCurrent.value) return null;
+/** Asks about the present result. There is no answer if that is out of date, or the engine stops. */
+export async function ask<Name extends keyof Calls>(call: Name, args: Parameters<Calls[Name]>[0]) {
+  if (!isCurrent.peek()) return undefined;
   try {
-    return await analyst.call("inspect", { place: { stage, line, column } });
+    return await analyst.call(call, args);
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     fail(error as Error);
-    return null;
+    return undefined;
   }
 }

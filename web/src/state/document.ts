@@ -1,6 +1,7 @@
 // What the user is working on, and the ways in which that is replaced.
 import { batch, signal } from "@preact/signals";
-import type { Input, State, View } from "../engine/protocol.ts";
+import type { Lesson } from "../../lessons/lesson.ts";
+import { type Input, type State, type View, views } from "../engine/protocol.ts";
 import { clerk, maxBytes, TooLarge } from "../engine/thread.ts";
 import { notify, reportingErrors } from "./notice.ts";
 
@@ -12,6 +13,9 @@ export const chosenStage = signal<number>();
 
 export const view = signal<View>("ir");
 
+/** The lesson that the document belongs to, and how far the reader has got. */
+export const lesson = signal<{ content: Lesson; step: number; next?: Lesson; isSolved?: boolean }>();
+
 export function currentState(): State {
   return { ir: "", pipeline: "", ...input.value, stage: chosenStage.value, view: view.value };
 }
@@ -20,7 +24,8 @@ export function load({ stage, view: shown, ...state }: State): void {
   batch(() => {
     input.value = state;
     chosenStage.value = stage;
-    view.value = shown === "diff" || shown === "beside" ? shown : "ir";
+    view.value = views.find((known) => known === shown) ?? "ir";
+    lesson.value = undefined;
   });
 }
 

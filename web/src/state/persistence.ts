@@ -4,8 +4,10 @@ import type { State } from "../engine/protocol.ts";
 import { clerk } from "../engine/thread.ts";
 import { firstExample } from "../examples.ts";
 import { expand, offerShortLink } from "../server/shortLinks.ts";
-import { currentState, input, load } from "./document.ts";
+import { currentState, input, lesson, load } from "./document.ts";
 import { saveReport } from "./exporting.ts";
+import { isEmbedded } from "./hosting.ts";
+import { lessonPrefix, openLesson } from "./lesson.ts";
 import { notify, reportingErrors } from "./notice.ts";
 
 /** A later format takes a new key, and goes on reading this one. */
@@ -19,6 +21,7 @@ const longLink = 8000;
 let linked: typeof input.value;
 
 function readDraft(): State | undefined {
+  if (isEmbedded) return undefined;
   try {
     const draft: State | null = JSON.parse(localStorage.getItem(draftKey) ?? "null");
     return typeof draft?.ir === "string" && typeof draft.pipeline === "string" ? draft : undefined;
@@ -27,8 +30,12 @@ function readDraft(): State | undefined {
   }
 }
 
+const isDraft = () => Boolean(input.value) && input.value !== linked && !lesson.value && !isEmbedded;
+
+const forgetLink = () => history.replaceState(null, "", location.pathname + location.search);
+
 function saveDraft(): void {
-  if (!input.value || input.value === linked) return;
+  if (!isDraft()) return;
   try {
     localStorage.setItem(draftKey, JSON.stringify(currentState()));
   } catch {
@@ -36,12 +43,21 @@ function saveDraft(): void {
   }
 }
 
+/** Counts the links that are still being read. */
+let opening = 0;
+
 const openLink = reportingErrors(async () => {
+  opening++;
   try {
+    if (location.hash.startsWith(lessonPrefix)) {
+      saveDraft();
+      return await openLesson(location.hash.slice(lessonPrefix.length));
+    }
     const state = await clerk.call("decode", { link: await expand(location.hash) });
     saveDraft();
     load(state);
   } finally {
+    opening--;
     if (!input.value) load(readDraft() ?? firstExample);
     linked = input.value;
   }
@@ -51,7 +67,7 @@ const openLink = reportingErrors(async () => {
 export function restore(): void {
   if (location.hash) void openLink();
   else load(readDraft() ?? firstExample);
-  addEventListener("hashchange", () => location.hash && openLink());
+  addEventListener("hashchange", () => (location.hash ? openLink() : lesson.value && closeLesson()));
 
   let timer: number | undefined;
   const flush = () => {
@@ -59,8 +75,7 @@ export function restore(): void {
     clearTimeout(timer);
     timer = undefined;
     saveDraft();
-    if (location.hash && input.value && input.value !== linked)
-      history.replaceState(null, "", location.pathname + location.search);
+    if (location.hash && opening === 0 && isDraft()) forgetLink();
   };
   effect(() => {
     currentState();
@@ -68,6 +83,11 @@ export function restore(): void {
     timer = window.setTimeout(flush, saveDelay);
   });
   addEventListener("pagehide", flush);
+}
+
+export function closeLesson(): void {
+  forgetLink();
+  load(readDraft() ?? firstExample);
 }
 
 /** Puts a link to the present state in the address bar and on the clipboard. */
