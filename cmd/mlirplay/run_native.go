@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"flag"
+	"strings"
 	"time"
 
 	"mlirplay/core/diag"
+	"mlirplay/core/ir"
 	"mlirplay/server/engines"
 	"mlirplay/server/job"
 	"mlirplay/server/sandbox"
@@ -25,11 +27,8 @@ func (f *nativeFlags) declare(flags *flag.FlagSet) {
 }
 
 func engineNames() string {
-	names := "'interp', 'jit'"
-	for _, engine := range engines.All {
-		names += ", '" + engine.Name + "'"
-	}
-	return names
+	native := ir.Each(engines.All, func(engine *engines.Engine) string { return engine.Name })
+	return "'interp', 'jit', '" + strings.Join(native, "', '") + "'"
 }
 
 // toolMemory is what a job may hold beside the program's own data: a compiler or a driver, and us.

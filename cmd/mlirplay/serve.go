@@ -146,12 +146,12 @@ func (line *serveLine) handler(page http.Handler, address *net.TCPAddr) (http.Ha
 		}
 	}
 	pairing := fmt.Sprintf("#pair=%d.%s\n", address.Port, companion.Token)
-	advice := fmt.Sprintf("To let it use this machine's mlir-opt and engines, open this link, and keep it to yourself:\n  http://%s/%s", address, pairing)
+	advice := fmt.Appendf(nil, "To let it use this machine's mlir-opt and engines, open this link, and keep it to yourself:\n  http://%s/%s", address, pairing)
 	for _, page := range line.pages {
 		companion.Origins = append(companion.Origins, page.Scheme+"://"+page.Host)
-		advice += "  " + page.String() + pairing
+		advice = fmt.Appendf(advice, "  %s%s", page, pairing)
 	}
-	return companion.Handler(), advice, nil
+	return companion.Handler(), string(advice), nil
 }
 
 func listen(address string) (net.Listener, error) {

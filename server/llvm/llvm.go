@@ -32,7 +32,7 @@ type installation struct {
 
 // find takes the first of LLVM 19 or later that is complete.
 func find() (installation, error) {
-	for _, name := range strings.Fields("lli-22 lli-24 lli-23 lli-21 lli-20 lli-19 lli") {
+	for name := range strings.FieldsSeq("lli-22 lli-24 lli-23 lli-21 lli-20 lli-19 lli") {
 		path, _ := exec.LookPath(name)
 		lli, err := filepath.EvalSymlinks(path)
 		lib := filepath.Join(lli, "..", "..", "lib")

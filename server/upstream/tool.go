@@ -90,7 +90,7 @@ func Open(box *sandbox.Sandbox, paths []string) ([]*Tool, error) {
 }
 
 func (t *Tool) identify() error {
-	var said string
+	var said []byte
 	for _, flag := range []string{"--version", "--help"} {
 		result, err := t.start("", flag)
 		if err != nil {
@@ -99,9 +99,9 @@ func (t *Tool) identify() error {
 		if result.Failed() {
 			return diag.Errorf(0, "%s does not run: %s", t.Path, result.Complaint())
 		}
-		said += string(result.Stdout)
+		said = append(said, result.Stdout...)
 	}
-	version, help, _ := strings.Cut(said, "OVERVIEW:")
+	version, help, _ := strings.Cut(string(said), "OVERVIEW:")
 	_, number, _ := strings.Cut(version, "LLVM version ")
 	t.Version, _, _ = strings.Cut(strings.ReplaceAll(number, "\r", ""), "\n")
 	passes := passesIn(help)

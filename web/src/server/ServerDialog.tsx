@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { Icon } from "../components/Icon.tsx";
 import { input } from "../state/document.ts";
 import { pairWith } from "./api.ts";
@@ -11,6 +11,9 @@ import { Upstream } from "./Upstream.tsx";
 
 function Pairing({ isLocal }: { isLocal: boolean }) {
   const error = useSignal<string>();
+  const field = useRef<HTMLInputElement>(null);
+  // Pasted anywhere else, the link and its token would become the document.
+  useEffect(() => field.current?.focus(), []);
   const pair = async (link: string) => {
     error.value = undefined;
     if (!pairWith(link)) error.value = "that is not a pairing link, which has #pair= in it";
@@ -32,6 +35,7 @@ function Pairing({ isLocal }: { isLocal: boolean }) {
         )}
       </p>
       <input
+        ref={field}
         aria-label="Pairing link"
         placeholder="Pairing link"
         onInput={(event) => pair(event.currentTarget.value)}
