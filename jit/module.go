@@ -100,7 +100,7 @@ func compile(entry *ir.Op, limits interp.Limits, tracks bool) (binary []byte, si
 	for _, op := range slices.Concat(before, ir.List(entry), after) {
 		m.indexOf(op)
 	}
-	for i := 0; i < len(m.functions); i++ {
+	for i := 0; i != len(m.functions); i++ { // the list grows
 		m.define(m.functions[i])
 	}
 	m.exportRun(before, entry, after)

@@ -59,7 +59,8 @@ func unsupported(format string, args ...any) *diag.Error {
 
 // members returns the types directly within an aggregate or a vector.
 func members(t *ir.Type) []*ir.Type {
-	count, elem := int64(0), t.Elem()
+	var count int64
+	elem := t.Elem()
 	switch {
 	case t.Is("llvm.struct"):
 		return llvm.Fields(t)
@@ -116,7 +117,6 @@ type function struct {
 	*module
 
 	locals []kind
-	params int
 	values map[*ir.Value][]slot
 	// spare lists the passing locals of each kind, of which the block has used the first taken.
 	spare map[kind][]int

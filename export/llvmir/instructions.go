@@ -45,15 +45,13 @@ func ordering(op *ir.Op, names ...string) (text string) {
 }
 
 func (w *writer) address(gep *ir.Op, typed func(*ir.Value) string) string {
-	text := w.typ(gep.Attr("elem_type").Type()) + ", " + typed(gep.Operand(0))
-	for _, index := range llvm.GEPIndices(gep) {
+	indices := ir.Each(llvm.GEPIndices(gep), func(index llvm.Index) string {
 		if index.Value != nil {
-			text += ", " + typed(index.Value)
-		} else {
-			text += fmt.Sprint(", i32 ", index.Const)
+			return ", " + typed(index.Value)
 		}
-	}
-	return text
+		return fmt.Sprint(", i32 ", index.Const)
+	})
+	return w.typ(gep.Attr("elem_type").Type()) + ", " + typed(gep.Operand(0)) + strings.Join(indices, "")
 }
 
 func (w *writer) spell(op *ir.Op) string {
@@ -119,7 +117,8 @@ func (w *writer) call(op *ir.Op, callee string, args ...string) string {
 }
 
 func (w *writer) callFunction(op *ir.Op) string {
-	callee, attrs := "", op.Attr("arg_attrs")
+	var callee string
+	attrs := op.Attr("arg_attrs")
 	if name := op.Attr("callee"); name != nil {
 		callee, attrs = symbol(name.Text()), cmp.Or(attrs, w.symbols.Resolve(op, name).Attr("arg_attrs"))
 	} else {

@@ -159,12 +159,11 @@ func (w *writer) function(op *ir.Op) {
 		params = append(params, "...")
 	}
 	start := words(keyword(op, "linkage", "external"), convention, w.passing(op.Attr(iface.ResAttrs), 0), w.resultType(llvm.FuncResults(t)))
-	header := fmt.Sprintf("%s %s(%s)", start, symbol(op.SymbolName()), strings.Join(params, ", "))
-	for _, limit := range []string{"nvvm.maxntid", "nvvm.reqntid"} {
-		if sizes := op.Attr(limit).Ints(); sizes != nil {
-			header += fmt.Sprintf(` "%s"="%s"`, limit, strings.ReplaceAll(strings.Trim(fmt.Sprint(sizes), "[]"), " ", ","))
-		}
+	limit := func(name string) string {
+		sizes := op.Attr(name).Ints()
+		return when(sizes != nil, fmt.Sprintf(` "%s"="%s"`, name, strings.ReplaceAll(strings.Trim(fmt.Sprint(sizes), "[]"), " ", ",")))
 	}
+	header := fmt.Sprintf("%s %s(%s)%s%s", start, symbol(op.SymbolName()), strings.Join(params, ", "), limit("nvvm.maxntid"), limit("nvvm.reqntid"))
 	if op.Body() == nil {
 		w.printf("\ndeclare %s\n", header)
 		return

@@ -54,7 +54,7 @@ func copyIfOvertaken(s *state, load *ir.Op) {
 	for _, v := range s.aliasing.members(load.Result()) {
 		for use := range v.Uses() {
 			user := load.Block().Ancestor(use.Op())
-			overtaken = overtaken || user == nil || !user.IsBefore(store) && !(user == store && user.Is("ml_program.global_store"))
+			overtaken = overtaken || user == nil || !user.IsBefore(store) && (user != store || !user.Is("ml_program.global_store"))
 		}
 	}
 	if users := slices.Collect(load.Result().Uses()); overtaken {

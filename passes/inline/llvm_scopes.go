@@ -89,7 +89,7 @@ func (in *inliner) scopeArguments(body *ir.Op, accesses []*ir.Op) {
 			switch touches := slices.Contains(objects, arg); {
 			case touches && onlyArgs:
 				extend(op, aliasScopes, scopes[i])
-			case !touches && !(isCall && slices.Contains(escaped, arg)):
+			case !touches && (!isCall || !slices.Contains(escaped, arg)):
 				extend(op, noAliasScopes, scopes[i])
 			}
 		}
@@ -97,7 +97,10 @@ func (in *inliner) scopeArguments(body *ir.Op, accesses []*ir.Op) {
 }
 
 func isUnknownObject(v *ir.Value) bool {
-	return !(v.IsArg() && v.Block().Parent().Has(ir.FunctionLike) || v.From("llvm.alloca") != nil || v.Constant() != nil)
+	if v.IsArg() {
+		return !v.Block().Parent().Has(ir.FunctionLike)
+	}
+	return v.From("llvm.alloca") == nil && v.Constant() == nil
 }
 
 // objectsBehind returns the values that the pointers among values are derived from.

@@ -225,7 +225,7 @@ func binary(name string, x, y bounds) bounds {
 	case "xori":
 		return between(zero, filled(a.high.Or(b.high)), false)
 	case "divui", "divsi", "ceildivui", "ceildivsi", "floordivsi":
-		if !mayBeZero && width > 1 && !(signed && a.low.IsMinSigned() && b.high.IsNegative()) {
+		if !mayBeZero && width > 1 && (!signed || !a.low.IsMinSigned() || !b.high.IsNegative()) {
 			return atCorners(x, y, signed, func(_, n, m *big.Int) *big.Int {
 				quotient, _ := arith.IntOperation(name)(num.IntFromBig(width, n), num.IntFromBig(width, m))
 				return quotient.Big(signed)

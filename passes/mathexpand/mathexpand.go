@@ -123,10 +123,10 @@ func leadingZeros(s *formula.Scope, _ *ir.Op) string {
 	if width > 64 || width == 0 || s.Int == ir.Index {
 		return ""
 	}
-	text := "rest = x  count = 0"
+	s.Eval("rest = x  count = 0")
 	for step := 1 << bits.Len(uint(width-1)) / 2; step > 0; step /= 2 {
-		text += fmt.Sprintf(` step = %d  clear = ule(rest, %d)  more = addi(count, step)
-			rest = select(clear, shli(rest, step), rest)  count = select(clear, more, count)`, step, uint64(1)<<(width-step)-1)
+		s.Eval(fmt.Sprintf(`step = %d  clear = ule(rest, %d)  more = addi(count, step)
+			rest = select(clear, shli(rest, step), rest)  count = select(clear, more, count)`, step, uint64(1)<<(width-step)-1))
 	}
-	return text + fmt.Sprintf(" zero = 0  select(eq(x, zero), %d, count)", width)
+	return fmt.Sprintf("zero = 0  select(eq(x, zero), %d, count)", width)
 }

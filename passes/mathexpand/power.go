@@ -31,7 +31,7 @@ func power(_ *formula.Scope, op *ir.Op) string {
 }
 
 // integerPower multiplies by repeated squaring.
-func integerPower(_ *formula.Scope, op *ir.Op) string {
+func integerPower(s *formula.Scope, op *ir.Op) string {
 	exponent := uniform(op.Operand(1))
 	if op.Operand(1).Type().Elem() == ir.I1 {
 		return "select(y, divf(1.0, x), 1.0)"
@@ -41,17 +41,17 @@ func integerPower(_ *formula.Scope, op *ir.Op) string {
 		return "r = powf(absf(x), sitofp:F(y))  select(trunci:i1(y), copysign(r, x), r)"
 	}
 	n := exponent.Int()
-	text := "one = 1.0  r = one"
+	s.Eval("one = 1.0  r = one")
 	for rest := n.Abs().Uint64(); rest > 0; rest /= 2 {
 		if rest%2 == 1 {
-			text += " r = mulf(x, r)"
+			s.Eval("r = mulf(x, r)")
 		}
-		text += " x = mulf(x, x)"
+		s.Eval("x = mulf(x, x)")
 	}
 	if n.IsNegative() {
-		return text + " divf(one, r)"
+		return "divf(one, r)"
 	}
-	return text + " r"
+	return "r"
 }
 
 func uniform(v *ir.Value) *ir.Attr {

@@ -148,7 +148,7 @@ func dropClone(rw *rewrite.Rewriter, op *ir.Op) bool {
 		return false
 	}
 	next := op.Next()
-	for next != nil && !(next.Has(ir.KnownEffects|ir.RecursiveEffects) && next.MayHave(ir.Free)) {
+	for next != nil && (!next.Has(ir.KnownEffects|ir.RecursiveEffects) || !next.MayHave(ir.Free)) {
 		next = next.Next()
 	}
 	if next == nil || next != ofClone && next != ofSource || !next.Is("memref.dealloc") {

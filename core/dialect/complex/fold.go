@@ -115,7 +115,7 @@ func partOfNegation(rw *rewrite.Rewriter, op *ir.Op) bool {
 
 func joinBitcasts(rw *rewrite.Rewriter, op *ir.Op) bool {
 	inner := op.Operand(0).Op()
-	if !inner.Is("complex.bitcast") && !(inner.Is("arith.bitcast") && op.Is("complex.bitcast")) {
+	if !inner.Is("complex.bitcast") && (!inner.Is("arith.bitcast") || !op.Is("complex.bitcast")) {
 		return false
 	}
 	from, to := inner.Operand(0).Type(), op.Type()
