@@ -14,7 +14,7 @@ import (
 type Adviser interface {
 	// Lowering returns the steps that take any program to the llvm dialect.
 	Lowering() []string
-	// Candidates returns each pass that there is.
+	// Candidates returns each pass that there is, starting with the best known.
 	Candidates() []string
 }
 
@@ -35,6 +35,8 @@ type Proposal struct {
 	// Removes and Adds name the ops of which there would be fewer and more.
 	Removes []string `json:"removes,omitempty"`
 	Adds    []string `json:"adds,omitempty"`
+	// Alike names later candidates that give the same IR, as many do that fold in passing.
+	Alike []string `json:"alike,omitempty"`
 	// Pipeline is the input's with just this pass added, in an answer of Next.
 	Pipeline string `json:"pipeline,omitempty"`
 
@@ -72,13 +74,19 @@ func (r *Result) Next() (advice Advice, err error) {
 	if advice.Dropped = r.stoppedAt(); countOps(module) > mostAdvised {
 		return advice, diag.New(diag.Limit, 0, "every pass is tried only on IR of up to %d ops", mostAdvised)
 	}
+	var outcomes []*ir.Op
 	for _, pass := range r.planEach(adviser.Candidates()) {
 		var trial Stage
-		if trial.make(module, pass) == nil && trial.Status == Done {
-			proposal := propose(pass, module, trial.module)
-			proposal.Pipeline = r.extended(proposal)
-			advice.Passes = append(advice.Passes, proposal)
+		if trial.make(module, pass) != nil || trial.Status != Done {
+			continue
 		}
+		if i := slices.IndexFunc(outcomes, func(other *ir.Op) bool { return sameIR(other, trial.module) }); i >= 0 {
+			advice.Passes[i].Alike = append(advice.Passes[i].Alike, pass.Name)
+			continue
+		}
+		proposal := propose(pass, module, trial.module)
+		proposal.Pipeline = r.extended(proposal)
+		advice.Passes, outcomes = append(advice.Passes, proposal), append(outcomes, trial.module)
 	}
 	return advice, nil
 }

@@ -108,11 +108,20 @@ func TestProposalsRunAndChangeTheIR(t *testing.T) {
 		if err != nil || len(advice.Passes) < 3 {
 			t.Fatalf("%q: got %+v, %v", pipeline, advice, err)
 		}
+		if first := advice.Passes[0]; first.Name != "canonicalize" || len(first.Removes) == 0 {
+			t.Errorf("%q: the first proposal is %+v", pipeline, first)
+		}
+		seen := map[string]bool{}
 		for _, pass := range advice.Passes {
 			r := run(pass.Pipeline)
 			if last := r.Stages[len(r.Stages)-1]; last.Name != pass.Name || last.Status != triage.Done {
 				t.Errorf("%s: %s", pass.Pipeline, r.Summary)
 			}
+			text := r.Print(r.LastStage())
+			if seen[text] {
+				t.Errorf("%s repeats an earlier proposal", pass.Name)
+			}
+			seen[text] = true
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package own
 
 import (
+	"slices"
 	"strings"
 
 	"mlirplay/core/diag"
@@ -53,10 +54,11 @@ func (Compiler) Plan(opts [][]string) ([]triage.Pass, string, error) {
 func (Compiler) Lowering() []string { return all.ToLLVM() }
 
 // Candidates implements triage.Adviser.
-func (Compiler) Candidates() (texts []string) {
+func (Compiler) Candidates() []string {
+	texts := []string{"canonicalize", "cse"}
 	for _, def := range all.Passes {
 		switch anchor := def.Anchor; {
-		case def.Recipe != nil:
+		case def.Recipe != nil || slices.Contains(texts, def.Name):
 		case anchor == "" || anchor == "builtin.module":
 			texts = append(texts, def.Name)
 		case strings.Contains(anchor, "."):

@@ -18,7 +18,7 @@ export const spirv: Lesson = {
     },
     {
       stage: 4,
-      text: "A `spirv.module` has appeared. There is no pointer arithmetic here: the memref is a struct around an array, and `spirv.AccessChain` picks an element of it. `index` has become `i32`.",
+      text: "A `spirv.module` has appeared. There is no pointer arithmetic here: the memref is a struct around an array, and `spirv.AccessChain` picks an element of it. `index` has become `i32`. The interpreter goes on running the `gpu.module`, and does not check this copy.",
       shows: "spirv.AccessChain",
     },
     {

@@ -9,9 +9,9 @@ import { Prose } from "./Prose.tsx";
 
 const mostNamed = 3;
 
-function named(ops: string[]): string {
-  const names = ops.slice(0, mostNamed).map((op) => `\`${op}\``);
-  return names.join(", ") + (ops.length > mostNamed ? ` and ${ops.length - mostNamed} more` : "");
+function named(all: string[]): string {
+  const names = all.slice(0, mostNamed).map((name) => `\`${name}\``);
+  return names.join(", ") + (all.length > mostNamed ? ` and ${all.length - mostNamed} more` : "");
 }
 
 function effectOf({ removes, adds }: Proposal): string {
@@ -51,7 +51,9 @@ export function Advice({ question, close }: { question: "next" | "lower"; close(
                 </p>
               )}
               <p>
-                <Prose text={effectOf(pass)} />
+                <Prose
+                  text={effectOf(pass) + (pass.alike ? ` The same comes of ${named(pass.alike)}.` : "")}
+                />
               </p>
             </div>
             {pass.pipeline && (

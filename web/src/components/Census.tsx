@@ -2,8 +2,8 @@
 import { result, stageIndex } from "../state/analysis.ts";
 import { useAnswer, Waiting } from "./asking.tsx";
 
-/** Steps of this many degrees keep any number of hues apart. */
-const goldenAngle = 137.5;
+/** Steps of this many degrees keep some hues well apart. Later ones are told from them by being stronger. */
+const [goldenAngle, distinctHues] = [137.5, 8];
 
 /** A narrower part of a bar has no room for its name. */
 const namedShare = 0.2;
@@ -12,7 +12,10 @@ export function Census() {
   const { value: census, refusal } = useAnswer("census", {});
   if (!census) return <Waiting refusal={refusal} />;
   const dialects = [...new Set(census.flatMap(Object.keys))];
-  const colour = (dialect: string) => ({ "--hue": 270 + goldenAngle * dialects.indexOf(dialect) });
+  const colour = (dialect: string) => {
+    const index = dialects.indexOf(dialect);
+    return { "--hue": 270 + goldenAngle * index, "--chroma": index < distinctHues ? 0.07 : 0.16 };
+  };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
     <div class="scroller census" tabIndex={0}>

@@ -35,6 +35,8 @@ export interface Proposal {
   name: string;
   removes?: string[];
   adds?: string[];
+  /** Other passes that give the same IR. */
+  alike?: string[];
   pipeline?: string;
 }
 
