@@ -58,7 +58,6 @@ func (c Companion) Handler() http.Handler {
 func (c Companion) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header, origin := w.Header(), r.Header.Get("Origin")
-		header.Set("X-Frame-Options", "DENY")
 		host := (&url.URL{Host: r.Host}).Hostname()
 		switch {
 		case !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback():

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { Icon } from "../components/Icon.tsx";
+import { Sheet } from "../components/Sheet.tsx";
 import { input } from "../state/document.ts";
 import { pairWith } from "./api.ts";
 import { type Connection, connect, connection } from "./connection.ts";
@@ -111,38 +112,33 @@ function footnote(found?: Connection | null): string {
 
 /** All that a server adds to the page. Closing it ends its jobs. */
 export function ServerDialog() {
-  const dialog = useRef<HTMLDialogElement>(null);
   const isOpen = useSignal(false);
-  const open = () => {
+  const toggle = () => {
     connection.value = undefined;
-    isOpen.value = true;
-    dialog.current?.showModal();
-    void connect();
+    isOpen.value = !isOpen.value;
+    if (isOpen.value) void connect();
   };
-  const close = () => dialog.current?.close();
-  const forget = () => {
-    isOpen.value = false;
-  };
+  if (window.top !== window) return null; // the site around a frame could steer the clicks
   return (
     <>
-      <button type="button" aria-label="Server" onClick={open}>
+      <button type="button" aria-label="Server" onClick={toggle}>
         <Icon name="server" />
         <span class="wide-only">Server</span>
       </button>
-      <dialog ref={dialog} class="exporter server" aria-label="Server" onClose={forget}>
-        <section class="pane">
-          <header>
-            <h2>Server</h2>
-            <button type="button" class="quiet" aria-label="Close" onClick={close}>
-              <Icon name="cross" />
-            </button>
-          </header>
-          <div class="scroller">{isOpen.value && <Offers close={close} />}</div>
-          <footer>
-            <p>{footnote(connection.value)}</p>
-          </footer>
-        </section>
-      </dialog>
+      {isOpen.value && (
+        <Sheet title="Server" onClose={toggle}>
+          {(close) => (
+            <>
+              <div class="scroller server">
+                <Offers close={close} />
+              </div>
+              <footer>
+                <p>{footnote(connection.value)}</p>
+              </footer>
+            </>
+          )}
+        </Sheet>
+      )}
     </>
   );
 }
