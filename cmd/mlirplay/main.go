@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -45,16 +44,10 @@ const exitCodes = `Exit codes:
   5  a stated limit was reached
 `
 
-// ballast puts off the first garbage collection until the heap has about this
-// much in it; most runs end sooner. It is never touched, so it takes no memory.
-const ballast = 128 << 20
-
 func main() {
 	job.Intercept()
-	reserve := make([]byte, ballast)
-	code := dispatch(&console{os.Stdin, os.Stdout, os.Stderr}, os.Args[1:])
-	runtime.KeepAlive(reserve)
-	os.Exit(code)
+	paceCollector()
+	os.Exit(dispatch(&console{os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]))
 }
 
 func dispatch(c *console, args []string) int {

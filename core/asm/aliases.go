@@ -71,13 +71,17 @@ type aliasFinder struct {
 	attrHolds map[*ir.Attr]bool
 }
 
-// findAliases names the aliases in root, and returns them in the order of
-// their definitions.
-func (p *Printer) findAliases(root *ir.Op) []*item {
-	f := &aliasFinder{
+func newAliasFinder() *aliasFinder {
+	return &aliasFinder{
 		types: map[*ir.Type]*item{}, attrs: map[*ir.Attr]*item{},
 		typeHolds: map[*ir.Type]bool{}, attrHolds: map[*ir.Attr]bool{},
 	}
+}
+
+// findAliases names the aliases in root, and returns them in the order of
+// their definitions.
+func (p *Printer) findAliases(root *ir.Op) []*item {
+	f := newAliasFinder()
 	p.finder = f
 	p.op(root)
 	p.finder = nil

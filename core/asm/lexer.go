@@ -190,6 +190,9 @@ func (p *Parser) scanSymbol(i int) (end int) {
 
 func (p *Parser) scanString(i int) (end int) {
 	text := p.text
+	if n := strings.IndexByte(text[i+1:], '"'); n > longString && isPlain(text[i+1:][:n]) {
+		return i + n + 2
+	}
 	for i++; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '"':
@@ -205,6 +208,18 @@ func (p *Parser) scanString(i int) (end int) {
 		}
 	}
 	panic(diag.Errorf(diag.At(i-1), `expected the '"' that ends this string, but the text ends first`))
+}
+
+// longString is the length from which a few whole searches beat a look at each byte.
+const longString = 128
+
+func isPlain(text string) bool {
+	for _, special := range []byte("\\\n\v\f") {
+		if strings.IndexByte(text, special) >= 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // unquote returns what a string token, which the lexer has checked, stands for.

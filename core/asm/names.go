@@ -13,7 +13,8 @@ import (
 type names struct {
 	values []valueName  // by Value.ID
 	blocks []blockLabel // by Block.ID
-	ops    int
+	// These count the ops, and the text that their dense elements take at least.
+	ops, denseBytes int
 
 	generic bool
 	counters
@@ -41,9 +42,12 @@ type blockLabel struct {
 }
 
 func (n *names) assign(root *ir.Op, generic bool) {
-	n.generic, n.taken, n.hinted = generic, map[string]bool{}, n.name
+	if n.generic = generic; n.taken == nil {
+		n.taken, n.hinted = map[string]bool{}, n.name
+	}
+	n.ops, n.denseBytes = 0, 0
 	values, blocks := ir.Number(root)
-	n.values, n.blocks = make([]valueName, values), make([]blockLabel, blocks)
+	n.values, n.blocks = slices.Grow(n.values[:0], values)[:values], slices.Grow(n.blocks[:0], blocks)[:blocks]
 	n.results(root)
 	for _, region := range slices.Backward(root.Regions()) {
 		n.region(region)
@@ -110,6 +114,11 @@ func (n *names) add(values []*ir.Value) {
 // results names an op's results and labels its blocks.
 func (n *names) results(op *ir.Op) {
 	n.ops++
+	for _, attr := range op.Props() {
+		if attr.Kind() == ir.DenseAttr {
+			n.denseBytes += 2 * len(attr.Raw())
+		}
+	}
 	if len(op.Regions()) > 0 {
 		n.label(op)
 	}

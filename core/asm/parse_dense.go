@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
@@ -145,7 +146,7 @@ func (e *elements) number(t *ir.Type) {
 func (e *elements) as(pos diag.Pos, t *ir.Type) *ir.Attr {
 	switch {
 	case e.isHex:
-		return ir.DenseRaw(t, string(e.unpack(pos, t)))
+		return ir.DenseRaw(t, frozen(e.unpack(pos, t)))
 	case e.shape != nil && !slices.Equal(e.shape, t.Shape()):
 		e.p.FailAt(pos, "this literal has shape %v, but its type is %v", e.shape, t)
 	case e.count == 0 && t.NumElements() != 0:
@@ -155,6 +156,9 @@ func (e *elements) as(pos diag.Pos, t *ir.Type) *ir.Attr {
 	}
 	return ir.DenseRaw(t, string(e.data))
 }
+
+// frozen spares a copy of data, which must never change again.
+func frozen(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // unpack checks hexadecimal data, and puts it as ir.DenseRaw needs it.
 func (e *elements) unpack(pos diag.Pos, t *ir.Type) []byte {

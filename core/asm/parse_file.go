@@ -42,6 +42,7 @@ func Parse(src *diag.Source, o ParseOptions) (file *File, err error) {
 		p.text = p.text[:o.End]
 	}
 	p.names.dense = (len(p.text) - o.Start) / bytesPerName
+	p.mayReadAhead = worthReadingAhead(len(p.text) - o.Start)
 	if len(p.text) > MaxInput {
 		return nil, diag.New(diag.Limit, 0, "the input is over the limit of %d bytes", MaxInput)
 	}
@@ -82,7 +83,7 @@ func (p *Parser) file(name string) *File {
 		case p.Peek("{-#"):
 			p.trailer(file)
 		default:
-			p.op(body)
+			p.nextOps(body)
 		}
 	}
 	p.checkBlocksDefined()

@@ -120,7 +120,7 @@ func (p *Parser) addArg(block *ir.Block, arg Argument) {
 
 func (p *Parser) ops(block *ir.Block) {
 	for p.at.tok.Kind != TokBlock && !p.Peek("}") {
-		p.op(block)
+		p.nextOps(block)
 	}
 }
 

@@ -35,6 +35,9 @@ type Parser struct {
 	blocks         map[string]*blockName
 	defaultDialect string
 
+	mayReadAhead bool
+	ahead        []*stretch
+
 	// Stacks of scratch space.
 	states   []*openOp
 	openOps  int // how many of states are in use

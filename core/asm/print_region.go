@@ -24,6 +24,17 @@ func (p *Printer) Region(r *ir.Region, flags RegionFlags) {
 	p.Text("{")
 	outer := p.defaultDialect
 	p.defaultDialect = r.Op().Def.DefaultDialect
+	if p.runs != nil {
+		p.writeRuns()
+	} else {
+		p.blocks(r, flags)
+	}
+	p.defaultDialect = outer
+	p.Newline()
+	p.Text("}")
+}
+
+func (p *Printer) blocks(r *ir.Region, flags RegionFlags) {
 	for block := range r.Blocks() {
 		entry := block.IsEntry()
 		if !entry || flags&NoEntryArgs == 0 && len(block.Args()) > 0 || flags&EmptyBlock != 0 && block.First() == nil {
@@ -38,9 +49,6 @@ func (p *Printer) Region(r *ir.Region, flags RegionFlags) {
 		}
 		p.indent--
 	}
-	p.defaultDialect = outer
-	p.Newline()
-	p.Text("}")
 }
 
 func (p *Printer) label(block *ir.Block) {

@@ -65,11 +65,14 @@ type Printer struct {
 	resources   []*ir.Resource
 	mentioned   map[*ir.Resource]bool
 
+	// runs, if set, divides the ops of the outermost region.
+	runs []*run
+
 	attrs []ir.Named // scratch
 }
 
 // bytesPerOp is a guess at the length of a line, for sizing the output.
-const bytesPerOp = 96
+const bytesPerOp = 128
 
 func init() {
 	ir.Spell.Type = func(t *ir.Type) string { return spell(func(p *Printer) { p.Type(t) }) }
@@ -91,9 +94,11 @@ func Print(op *ir.Op, o PrintOptions) []byte {
 	for scope.Parent() != nil && !scope.Has(ir.IsolatedFromAbove) {
 		scope = scope.Parent()
 	}
-	p.names.assign(scope, o.Generic)
+	if p.split(op); p.runs == nil {
+		p.names.assign(scope, o.Generic)
+	}
 	if scope == op {
-		p.out = make([]byte, 0, bytesPerOp*p.names.ops)
+		p.out = make([]byte, 0, p.likelyBytes())
 	}
 	if o.LocalScope || op.Parent() != nil {
 		p.op(op)
@@ -106,6 +111,14 @@ func Print(op *ir.Op, o PrintOptions) []byte {
 	p.defineAliases(aliases, true)
 	p.trailer()
 	return p.out
+}
+
+// likelyBytes guesses the length of the ops that have been named.
+func (p *Printer) likelyBytes() int {
+	if p.options.ElideOver > 0 {
+		return bytesPerOp * p.names.ops
+	}
+	return bytesPerOp*p.names.ops + p.names.denseBytes
 }
 
 // Text writes s as it is.

@@ -106,21 +106,23 @@ func (p *Parser) blob(resource *ir.Resource) {
 	if len(data) < alignmentBytes || bits.OnesCount32(binary.LittleEndian.Uint32(data)) != 1 {
 		p.FailAt(pos, "the data of resource '%s' must start with its alignment: a power of two in four bytes", resource.Name)
 	}
-	resource.Alignment, resource.Data = int(binary.LittleEndian.Uint32(data)), string(data[alignmentBytes:])
+	resource.Alignment, resource.Data = int(binary.LittleEndian.Uint32(data)), frozen(data[alignmentBytes:])
 }
 
 // trailer writes {-# ... #-}, if there is anything to put in it.
 func (p *Printer) trailer() {
 	var blobs []*ir.Resource
+	size := 0
 	for _, resource := range p.resources {
 		if resource.Alignment > 0 && (p.options.ElideResourcesOver == 0 || len(resource.Data) <= p.options.ElideResourcesOver) {
-			blobs = append(blobs, resource)
+			blobs, size = append(blobs, resource), size+2*len(resource.Data)+2*bytesPerOp
 		}
 	}
 	external := p.options.External
 	if len(blobs)+len(external) == 0 {
 		return
 	}
+	p.out = slices.Grow(p.out, size)
 	p.Text("\n{-#")
 	p.Indent(1)
 	if len(blobs) > 0 {

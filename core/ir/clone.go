@@ -42,12 +42,13 @@ func (m *Mapping) Block(b *Block) *Block {
 }
 
 // Clone returns a deep copy of op, in no block. Operands go through m, which
-// may be nil, and m learns every value that is copied.
+// may be nil, and m learns every value that is copied. Isolated ops within op
+// must use no value from outside them.
 func (op *Op) Clone(m *Mapping) *Op {
-	if m == nil {
-		m = &Mapping{}
-	}
 	c := cloner{Mapping: m}
+	if m == nil {
+		c.Mapping, c.forgets = &Mapping{}, true
+	}
 	clone := c.op(op)
 	c.link()
 	return clone
@@ -67,6 +68,9 @@ type cloner struct {
 	made []*Op
 	// entry is the one block whose arguments the caller may have mapped away.
 	entry *Block
+	// forgets is set if nobody asks for the mapping afterwards.
+	forgets bool
+	inner   *cloner
 }
 
 func (c *cloner) op(op *Op) *Op {
@@ -100,11 +104,33 @@ func (c *cloner) region(r, dest *Region, before *Block) *Region {
 		}
 	}
 	for block := range r.Blocks() {
+		clone := c.blocks[block]
 		for op := range block.Ops() {
-			c.blocks[block].Append(c.op(op))
+			if c.forgets && op.Has(IsolatedFromAbove) && len(op.operands)+len(op.results) == 0 {
+				clone.Append(c.isolated(op))
+			} else {
+				clone.Append(c.op(op))
+			}
 		}
 	}
 	return dest
+}
+
+// isolated copies an op with a mapping of its own, which keeps that small.
+func (c *cloner) isolated(op *Op) *Op {
+	if c.inner == nil {
+		c.inner = &cloner{Mapping: &Mapping{}, forgets: true}
+	}
+	inner := c.inner
+	clone := inner.op(op)
+	inner.link()
+	const large = 1024 // clearing a map costs as much as it ever held
+	if inner.made = inner.made[:0]; len(inner.values) > large {
+		c.inner = nil
+	}
+	clear(inner.values)
+	clear(inner.blocks)
+	return clone
 }
 
 func (c *cloner) link() {

@@ -36,9 +36,13 @@ func (r *Region) ReversePostOrder() []*Block {
 		block *Block
 		rest  []*Block
 	}
-	var order []*Block
-	seen := map[*Block]bool{r.first: true}
-	for stack := []visit{{r.first, r.first.Successors()}}; len(stack) > 0; {
+	count := 0
+	for range r.Blocks() {
+		count++
+	}
+	order, seen := make([]*Block, 0, count), make(map[*Block]bool, count)
+	seen[r.first] = true
+	for stack := append(make([]visit, 0, 32), visit{r.first, r.first.Successors()}); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		if len(top.rest) == 0 {
 			order, stack = append(order, top.block), stack[:len(stack)-1]
@@ -56,10 +60,10 @@ func (r *Region) ReversePostOrder() []*Block {
 
 // build follows Cooper, Harvey and Kennedy's iterative method.
 func (d *Dominance) build(region *Region) {
-	if d.nodes == nil {
-		d.nodes = map[*Block]*DomNode{}
-	}
 	order := region.ReversePostOrder()
+	if d.nodes == nil {
+		d.nodes = make(map[*Block]*DomNode, len(order))
+	}
 	nodes := make([]DomNode, len(order))
 	for i, block := range order {
 		nodes[i] = DomNode{Block: block, rank: i, size: 1}

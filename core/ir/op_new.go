@@ -103,26 +103,37 @@ func (op *Op) initFlow(regions []*Region, successors []*Block, properties *Attr)
 	}
 }
 
-// smallOp has room for what most ops need, so that they take one allocation.
-type smallOp struct {
-	Op
-	result      Value
-	useRoom     [2]Use
-	operandRoom [2]*Value
-	resultRoom  [1]*Value
-	propRoom    [2]*Attr
-}
+// Most ops take one allocation, of the least of these that has room for them.
+type (
+	leafOp struct {
+		Op
+		result     Value
+		resultRoom [1]*Value
+		propRoom   [2]*Attr
+	}
+	smallOp struct {
+		leafOp
+		useRoom     [2]Use
+		operandRoom [2]*Value
+	}
+)
 
 func allocate(def *OpDef, operands, results int) *Op {
-	small := &smallOp{}
-	op := &small.Op
+	var leaf *leafOp
+	if operands == 1 || operands == 2 {
+		small := &smallOp{}
+		leaf = &small.leafOp
+		leaf.operands, leaf.uses = fit(small.operandRoom[:], operands), fit(small.useRoom[:], operands)
+	} else {
+		leaf = &leafOp{}
+		leaf.operands, leaf.uses = make([]*Value, operands), make([]Use, operands)
+	}
+	op := &leaf.Op
 	op.Def = def
-	op.operands = fit(small.operandRoom[:], operands)
-	op.uses = fit(small.useRoom[:], operands)
-	op.props = fit(small.propRoom[:], len(def.Props))
-	op.results = fit(small.resultRoom[:], results)
+	op.props = fit(leaf.propRoom[:], len(def.Props))
+	op.results = fit(leaf.resultRoom[:], results)
 	for i := range op.results {
-		result := &small.result
+		result := &leaf.result
 		if i > 0 {
 			result = &Value{}
 		}

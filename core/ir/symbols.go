@@ -75,7 +75,7 @@ func (s *Symbols) Resolve(from *Op, ref *Attr) *Op {
 // whole table around the op is known to be valid.
 var SymbolUsesHook = NewHook[func(*Op, *Symbols) error]()
 
-func verifySymbolTable(table *Op) error {
+func verifySymbolTable(table *Op, users []*Op) error {
 	var symbols Symbols
 	for op := range table.Children() {
 		if name := op.Attr(SymName); name.Kind() == StringAttr {
@@ -84,20 +84,9 @@ func verifySymbolTable(table *Op) error {
 			}
 		}
 	}
-	return verifySymbolUses(table, &symbols)
-}
-
-func verifySymbolUses(parent *Op, symbols *Symbols) error {
-	for op := range parent.Children() {
-		if check := SymbolUsesHook.Of(op); check != nil {
-			if err := check(op, symbols); err != nil {
-				return err
-			}
-		}
-		if op.flow != nil && !op.Has(SymbolTable) {
-			if err := verifySymbolUses(op, symbols); err != nil {
-				return err
-			}
+	for _, op := range users {
+		if err := SymbolUsesHook.Of(op)(op, &symbols); err != nil {
+			return err
 		}
 	}
 	return nil

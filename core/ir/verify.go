@@ -1,6 +1,10 @@
 package ir
 
-import "mlirplay/core/diag"
+import (
+	"slices"
+
+	"mlirplay/core/diag"
+)
 
 // Hooks for verification, in the order in which they run. Each may rely on
 // the ones before it.
@@ -20,20 +24,55 @@ var (
 // Verify returns the first fault in root or the ops within it.
 func Verify(root *Op) (err error) {
 	defer diag.Catch(&err)
-	if err := verifyOp(root); err != nil {
-		return err
-	}
-	return verifyOperands(root, root, &Dominance{})
+	return (&verifier{root: root}).run()
 }
 
-func verifyOp(op *Op) error {
+// verifier checks one op, and has another check each isolated op within it.
+type verifier struct {
+	root *Op
+	// users lists the ops that refer to symbols, until the table around them is
+	// checked. That spares the table a walk over all that it holds.
+	users []*Op
+	// place is where users belong in the outer verifier's.
+	place int
+}
+
+func (v *verifier) run() error {
+	if err := v.op(v.root); err != nil {
+		return err
+	}
+	return verifyOperands(v.root, v.root, &Dominance{})
+}
+
+// runAll runs inner verifiers, and takes over their users.
+func (v *verifier) runAll(inner []*verifier) error {
+	if err := Parallel(inner, (*verifier).run); err != nil {
+		return err
+	}
+	start := inner[0].place
+	own := slices.Clone(v.users[start:])
+	v.users = v.users[:start]
+	for _, each := range inner {
+		earlier := each.place - start
+		v.users = append(append(v.users, own[:earlier]...), each.users...)
+		own, start = own[earlier:], each.place
+	}
+	v.users = append(v.users, own...)
+	return nil
+}
+
+func (v *verifier) op(op *Op) error {
 	if err := verifyOwnRules(op); err != nil {
 		return err
+	}
+	if SymbolUsesHook.Of(op) != nil {
+		v.users = append(v.users, op)
 	}
 	if len(op.Regions()) == 0 {
 		return nil
 	}
-	var isolated []*Op
+	outerUsers := len(v.users)
+	var isolated []*verifier
 	for _, region := range op.flow.regions {
 		for block := range region.Blocks() {
 			if err := verifyBlock(block); err != nil {
@@ -41,8 +80,8 @@ func verifyOp(op *Op) error {
 			}
 			for inner := block.first; inner != nil; inner = inner.next {
 				if inner.Has(IsolatedFromAbove) {
-					isolated = append(isolated, inner)
-				} else if err := verifyOp(inner); err != nil {
+					isolated = append(isolated, &verifier{root: inner, place: len(v.users)})
+				} else if err := v.op(inner); err != nil {
 					return err
 				}
 			}
@@ -52,11 +91,11 @@ func verifyOp(op *Op) error {
 		}
 	}
 	if len(isolated) > 0 {
-		if err := Parallel(isolated, Verify); err != nil {
+		if err := v.runAll(isolated); err != nil {
 			return err
 		}
 	}
-	return verifyContents(op)
+	return v.contents(op, outerUsers)
 }
 
 func verifyOwnRules(op *Op) error {
@@ -89,7 +128,7 @@ func runCheck(hook Hook[func(*Op) error], op *Op) error {
 	return nil
 }
 
-func verifyContents(op *Op) error {
+func (v *verifier) contents(op *Op, outerUsers int) error {
 	if name := op.Def.Terminator; name != "" {
 		for _, region := range op.flow.regions {
 			if block := region.first; block != nil && block.last != nil && !block.last.Is(name) {
@@ -98,9 +137,10 @@ func verifyContents(op *Op) error {
 		}
 	}
 	if op.Has(SymbolTable) {
-		if err := verifySymbolTable(op); err != nil {
+		if err := verifySymbolTable(op, v.users[outerUsers:]); err != nil {
 			return err
 		}
+		v.users = v.users[:outerUsers]
 	}
 	return runCheck(VerifyRegionsHook, op)
 }

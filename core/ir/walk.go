@@ -1,13 +1,6 @@
 package ir
 
-import (
-	"iter"
-	"runtime"
-	"sync"
-	"sync/atomic"
-
-	"mlirplay/core/diag"
-)
+import "iter"
 
 // PreOrder visits op and then all the ops within it. The loop may erase the
 // op it is at, whose contents are then skipped.
@@ -76,40 +69,4 @@ func Number(root *Op) (values, blocks int) {
 		}
 	}
 	return values, blocks
-}
-
-// Parallel calls work for each item, on all processors, and returns the error
-// of the earliest item that fails. Work on different ops that are isolated
-// from above cannot collide.
-func Parallel[T any](items []T, work func(T) error) error {
-	errs := make([]error, len(items))
-	var next atomic.Int64
-	var failed atomic.Bool
-	run := func(item T) (err error) {
-		defer diag.Catch(&err)
-		return work(item)
-	}
-	drain := func() {
-		for !failed.Load() {
-			i := next.Add(1) - 1
-			if i >= int64(len(items)) {
-				return
-			}
-			if errs[i] = run(items[i]); errs[i] != nil {
-				failed.Store(true)
-			}
-		}
-	}
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
-		group.Go(drain)
-	}
-	drain()
-	group.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

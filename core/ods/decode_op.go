@@ -3,6 +3,7 @@ package ods
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"mlirplay/core/asm"
 	"mlirplay/core/ir"
@@ -27,6 +28,8 @@ type link struct {
 	from, to *field
 	// transform is nil if the types are the same.
 	transform *term
+	// followed remembers what transform made of some types, by their hash.
+	followed *[8]atomic.Pointer[[2]*ir.Type]
 }
 
 var specHook = ir.NewHook[*spec]()
@@ -116,7 +119,7 @@ func (s *spec) decodeLinks() {
 		case clause.word == "derive" && names[2] == "_":
 			s.links = append(s.links, link{from: s.field(names[0]), to: s.field(names[1])})
 		case clause.word == "derive":
-			s.links = append(s.links, link{s.field(names[0]), s.field(names[1]), clause.args[2]})
+			s.links = append(s.links, link{s.field(names[0]), s.field(names[1]), clause.args[2], new([8]atomic.Pointer[[2]*ir.Type])})
 		}
 	}
 	s.links = slices.DeleteFunc(s.links, func(l link) bool { return l.from == nil || l.to == nil })

@@ -159,7 +159,19 @@ func (l link) follow(from any) any {
 	if l.transform == nil {
 		return from
 	}
-	return eval(l.transform, scope{subject: from})
+	t, isType := from.(*ir.Type)
+	if !isType || t == nil || l.followed == nil {
+		return eval(l.transform, scope{subject: from})
+	}
+	known := &l.followed[t.Hash()%uint64(len(l.followed))]
+	if pair := known.Load(); pair != nil && pair[0] == t {
+		return pair[1]
+	}
+	result := eval(l.transform, scope{subject: from})
+	if made, ok := result.(*ir.Type); ok {
+		known.Store(&[2]*ir.Type{t, made})
+	}
+	return result
 }
 
 func (l link) verify(op *ir.Op) error {

@@ -47,6 +47,9 @@ type Conversion struct {
 	NoFolding bool
 	// Local is as in Greedy. It also promises that no isolated op is converted itself.
 	Local bool
+	// Piecewise promises that no pattern needs a function's old form once that is
+	// converted. Each is then finished before the next, and its old ops are freed.
+	Piecewise bool
 
 	listed perDef[Legality]
 }
@@ -103,16 +106,55 @@ func (rw *Rewriter) Convert(root *ir.Op, conversion *Conversion) (err error) {
 			panic(err)
 		}
 	})
+	c := rw.newConverter(conversion)
+	if parts := root.Parts(); conversion.Piecewise && !apart && parts != nil && c.legality(root) != LegalWithin {
+		err = c.piecewise(root, parts, rw.newConverter(conversion))
+	} else {
+		err = c.requireAll(c.collect(nil, root, apart))
+	}
+	if err != nil {
+		return err
+	}
+	return c.commit()
+}
+
+func (rw *Rewriter) newConverter(conversion *Conversion) *converter {
 	c := &converter{Conversion: conversion}
 	c.rw = rw.watched(c.observe)
+	return c
+}
+
+// piecewise has each isolated part converted and committed by inner.
+func (c *converter) piecewise(root *ir.Op, parts []*ir.Op, inner *converter) error {
+	ops := []*ir.Op{root}
+	err := c.requireAll(ops)
+	for ; err == nil && len(parts) > 0; parts = parts[1:] {
+		part := parts[0]
+		parts[0] = nil
+		if ops = c.collect(ops[:0], part, false); !part.Has(ir.IsolatedFromAbove) {
+			err = c.requireAll(ops)
+		} else if err = inner.requireAll(ops); err == nil {
+			err = inner.commit()
+			inner.reset()
+		}
+	}
+	return err
+}
+
+func (c *converter) reset() {
+	c.values = valueMap{entries: c.values.entries[:0]}
+	c.casts, c.retired, c.pending, c.touched = c.casts[:0], c.retired[:0], c.pending[:0], c.touched[:0]
+}
+
+func (c *converter) requireAll(ops []*ir.Op) error {
 	c.rw.conversion = c
-	for _, op := range c.collect(nil, root, apart) {
+	for _, op := range ops {
 		if c.require(op); c.failure != nil {
 			return c.failure
 		}
 	}
 	c.rw.conversion = nil
-	return c.commit()
+	return nil
 }
 
 // collect lists op and the ops within it, definitions before their uses.

@@ -78,6 +78,18 @@ func (rw *Rewriter) eachIsolated(root *ir.Op, work func(*Rewriter, *ir.Op)) bool
 	return true
 }
 
+// EachPart runs work on root; or, if root holds only functions and the like, on
+// each of those in parallel. work must treat them apart, and leave them in place.
+func (rw *Rewriter) EachPart(root *ir.Op, work func(*Rewriter, *ir.Op)) {
+	parts := root.Parts()
+	isJoined := func(op *ir.Op) bool {
+		return !op.IsDefined() || op.SymbolName() == "" || len(op.Regions()) > 0 && !op.Has(ir.IsolatedFromAbove)
+	}
+	if parts == nil || slices.ContainsFunc(parts, isJoined) || !rw.eachIsolated(root, work) {
+		work(rw, root)
+	}
+}
+
 // GreedyOps rewrites only ops, and the ops that those rewrites make. It leaves
 // constants and regions alone, and reports whether anything changed.
 func (rw *Rewriter) GreedyOps(ops []*ir.Op, config Greedy) (changed bool) {

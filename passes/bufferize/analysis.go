@@ -18,13 +18,14 @@ func (s *state) analyze(root *ir.Op) {
 			}
 		}
 	}
+	buffers := sharing{s, map[*ir.Value]*accesses{}}
 	for _, op := range ops {
-		s.checkInput(op)
+		buffers.checkInput(op)
 	}
 	for _, op := range s.inOrder(ops) {
 		for _, use := range tensorUses(op) {
-			if !s.inPlace[use] && !s.wouldWriteReadOnly(use, true) && !s.wouldClobber(use, true) {
-				s.useInPlace(use)
+			if !s.inPlace[use] {
+				buffers.tryInPlace(use)
 			}
 		}
 	}
@@ -79,24 +80,6 @@ func (s *state) useInPlace(use *ir.Use) {
 	}
 }
 
-// checkInput refuses what would go wrong whatever the analysis decides.
-func (s *state) checkInput(op *ir.Op) {
-	if s.model(op) == nil {
-		return
-	}
-	if op.Is("bufferization.to_tensor") && op.Attr("restrict") == nil && op.IsUsed() {
-		panic(op.Errorf("needs 'restrict' to be analysed"))
-	}
-	for _, use := range tensorUses(op) {
-		if s.inPlace[use] && s.wouldClobber(use, false) {
-			panic(op.Errorf("must use operand #%d in place, but that would overwrite what is read later", use.Index()))
-		}
-		if s.inPlace[use] && s.wouldWriteReadOnly(use, false) {
-			panic(op.Errorf("must use operand #%d in place, but that would write to a read-only buffer", use.Index()))
-		}
-	}
-}
-
 // findEquivalents joins each result with the operands whose whole buffer it has.
 func (s *state) findEquivalents(op *ir.Op) {
 	if s.model(op) == nil {
@@ -114,54 +97,6 @@ func (s *state) findEquivalents(op *ir.Op) {
 			s.equivalence.join(result, sources[0].use.Value())
 		}
 	}
-}
-
-// sharing returns the values that would share a buffer if use were in place.
-func (s *state) sharing(use *ir.Use) []*ir.Value {
-	values := slices.Clip(s.aliasing.members(use.Value()))
-	for _, a := range s.aliases(use) {
-		if !s.aliasing.together(a.value, use.Value()) {
-			values = append(values, s.aliasing.members(a.value)...)
-		}
-	}
-	return values
-}
-
-// writesTo returns the in-place writes to values, and use itself if it is
-// being tried and writes.
-func (s *state) writesTo(values []*ir.Value, use *ir.Use, trying bool) (writes []*ir.Use) {
-	for _, v := range values {
-		for other := range v.Uses() {
-			if (s.inPlace[other] || trying && other == use) && s.writes(other) {
-				writes = append(writes, other)
-			}
-		}
-	}
-	return writes
-}
-
-func (s *state) wouldWriteReadOnly(use *ir.Use, trying bool) bool {
-	values := s.sharing(use)
-	return slices.ContainsFunc(values, func(v *ir.Value) bool { return !s.isWritable(v) }) && len(s.writesTo(values, use, trying)) > 0
-}
-
-// wouldClobber reports whether, with use in place, some write could come
-// between a read and the definition that it must see.
-func (s *state) wouldClobber(use *ir.Use, trying bool) bool {
-	values := s.sharing(use)
-	writes := s.writesTo(values, use, trying)
-	if len(writes) == 0 {
-		return false
-	}
-	for _, v := range values {
-		for read := range v.Uses() {
-			if (s.reads(read) || !s.writes(read) && s.anyAliasIsRead(read)) &&
-				slices.ContainsFunc(writes, func(write *ir.Use) bool { return s.races(read, write) || s.clobbers(write, read) }) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // annotate records the decisions on the ops, for test-analysis-only.

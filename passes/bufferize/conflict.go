@@ -25,39 +25,40 @@ func (s *state) loopAround(block *ir.Block) *ir.Region {
 	return s.enclosing(block, func(m *model) func(*ir.Op) bool { return m.repeats })
 }
 
+func (s *state) threadsAround(block *ir.Block) *ir.Region {
+	return s.enclosing(block, func(m *model) func(*ir.Op) bool { return m.parallel })
+}
+
 // races reports whether threads would write to one buffer that all of them read.
-func (s *state) races(read, write *ir.Use) bool {
-	threads := func(block *ir.Block) *ir.Region {
-		return s.enclosing(block, func(m *model) func(*ir.Op) bool { return m.parallel })
-	}
-	writers := threads(write.Op().Block())
-	if !s.checkParallel || writers == nil && threads(read.Op().Block()) == nil {
+func (s *state) races(read, write access) bool {
+	if !s.checkParallel || write.threads == nil && read.threads == nil {
 		return false
 	}
 	found, ends := s.traceBack(read.Value(), false, s.isWritten)
-	return slices.ContainsFunc(append(found, ends...), func(v *ir.Value) bool { return threads(v.Block()) != writers })
+	return slices.ContainsFunc(append(found, ends...), func(v *ir.Value) bool { return s.threadsAround(v.Block()) != write.threads })
 }
 
-func (s *state) clobbers(write, read *ir.Use) bool {
-	reader, writer, definitions := read.Op(), write.Op(), s.definitionsOf(read.Value())
-	if len(definitions) == 0 {
+func (s *state) clobbers(write *ir.Use, read access) bool {
+	reader, writer := read.Op(), write.Op()
+	if !slices.ContainsFunc(read.definitions, func(definition *ir.Value) bool { return s.mayFollow(writer, definition) }) {
 		return false
 	}
-	if s.runOnce(reader, writer, definitions) &&
-		(read == write || s.happensBefore(reader, writer) || exclusive(reader, writer) || reader == writer && s.inLockstep(read, write)) {
+	inOrder := read.Use == write || s.happensBefore(reader, writer) || exclusive(reader, writer) || reader == writer && s.inLockstep(read.Use, write)
+	if inOrder && s.runOnce(reader, writer, read.definitions) || s.touchOtherParts(read.Use, write) {
 		return false
 	}
-	if s.touchOtherParts(read, write) {
-		return false
-	}
-	return slices.ContainsFunc(definitions, func(definition *ir.Value) bool {
-		if op := definition.Op(); op != nil && (s.happensBefore(writer, op) || op != writer && op.Contains(writer)) ||
-			op == nil && !s.dominance.Available(definition, writer) {
-			return false
-		}
-		aliases := s.aliases(write)
-		return len(aliases) != 1 || aliases[0].value != definition
+	aliases := s.aliases(write)
+	return slices.ContainsFunc(read.definitions, func(definition *ir.Value) bool {
+		return s.mayFollow(writer, definition) && (len(aliases) != 1 || aliases[0].value != definition)
 	})
+}
+
+// mayFollow reports whether writer can run after a value has got its contents.
+func (s *state) mayFollow(writer *ir.Op, definition *ir.Value) bool {
+	if op := definition.Op(); op != nil {
+		return !s.happensBefore(writer, op) && (op == writer || !op.Contains(writer))
+	}
+	return s.dominance.Available(definition, writer)
 }
 
 // runOnce reports whether the order of two ops is their order in time. It is
@@ -65,6 +66,9 @@ func (s *state) clobbers(write, read *ir.Use) bool {
 // iteration then comes before the read of the next.
 func (s *state) runOnce(reader, writer *ir.Op, definitions []*ir.Value) bool {
 	for _, definition := range definitions {
+		if definition.Block() == reader.Block() && reader.Block().Parent().Has(ir.IsolatedFromAbove) && len(reader.Block().Successors()) == 0 {
+			continue
+		}
 		defined := s.loopAround(definition.Block())
 		for loop := s.loopAround(reader.Block()); loop != defined && loop != nil; loop = s.loopAround(loop.Op().Block()) {
 			if loop.Op().Contains(writer) {
@@ -113,6 +117,9 @@ func reaches(from, to, avoid *ir.Block) bool {
 
 // happensBefore reports whether a is over before b starts.
 func (s *state) happensBefore(a, b *ir.Op) bool {
+	if a.Block() == b.Block() && a.Block() != nil && a.IsBefore(b) {
+		return true
+	}
 	for ; a.Block() != nil && (a == b || !a.Contains(b)); a = a.Parent() {
 		for around := b; around.Block() != nil; around = around.Parent() {
 			if around.Block() == a.Block() && a.IsBefore(around) ||

@@ -118,7 +118,7 @@ func (s *state) summarize(function *ir.Op) {
 			sum.reads[i], sum.writes[i] = access == "read" || access == "read-write", access == "write" || access == "read-write"
 		} else if function.Body() != nil && isTensor(function.Body().Arg(i)) {
 			arg := function.Body().Arg(i)
-			sum.reads[i], sum.writes[i] = s.isRead(arg), len(s.writesTo(s.aliasing.members(arg), nil, false)) > 0
+			sum.reads[i], sum.writes[i] = s.isRead(arg), len(s.accessesOf(arg).writes) > 0
 		}
 		if function.Body() == nil {
 			continue

@@ -11,7 +11,7 @@ import (
 
 // CSE replaces each op by an equal one that dominates it, and erases dead ops.
 var CSE = passes.Def{Name: "cse", Run: func(rw *rewrite.Rewriter, op *ir.Op) error {
-	EliminateCommon(rw, op)
+	rw.EachPart(op, EliminateCommon)
 	return nil
 }}
 

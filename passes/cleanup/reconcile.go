@@ -7,9 +7,12 @@ import (
 )
 
 // ReconcileCasts removes the unrealized casts that cancel out or are unused.
-var ReconcileCasts = passes.Def{Name: "reconcile-unrealized-casts", Run: reconcileCasts}
+var ReconcileCasts = passes.Def{Name: "reconcile-unrealized-casts", Run: func(rw *rewrite.Rewriter, op *ir.Op) error {
+	rw.EachPart(op, reconcileCasts)
+	return nil
+}}
 
-func reconcileCasts(rw *rewrite.Rewriter, root *ir.Op) error {
+func reconcileCasts(rw *rewrite.Rewriter, root *ir.Op) {
 	var casts []*ir.Op
 	for op := range root.PostOrder() {
 		if op.Is(rewrite.CastName) {
@@ -17,5 +20,4 @@ func reconcileCasts(rw *rewrite.Rewriter, root *ir.Op) error {
 		}
 	}
 	rw.ReconcileCasts(casts)
-	return nil
 }

@@ -19,9 +19,14 @@ type pass struct{}
 
 func (pass) Options(o *passes.Options) { o.Ignore("allow-pattern-rollback") }
 
-// Run takes outer ops before inner ones, and the ops of a block from the last.
-// Each split then moves only the ops up to the one before, so time is linear.
 func (pass) Run(rw *rewrite.Rewriter, root *ir.Op) error {
+	rw.EachPart(root, lowerAll)
+	return nil
+}
+
+// lowerAll takes outer ops before inner ones, and the ops of a block from the last.
+// Each split then moves only the ops up to the one before, so time is linear.
+func lowerAll(rw *rewrite.Rewriter, root *ir.Op) {
 	var ops []*ir.Op
 	for op := range root.PostOrder() {
 		if len(op.Regions()) > 0 && ir.DialectOf(op.Name()) == "scf" {
@@ -33,7 +38,6 @@ func (pass) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 			lower(rw, op)
 		}
 	}
-	return nil
 }
 
 var patterns = []rewrite.Pattern{

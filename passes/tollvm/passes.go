@@ -111,6 +111,7 @@ func (l *lowering) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 	c := llvmconv.New(root, width)
 	c.BarePtr = l.barePtr
 	conversion := c.Conversion(l.patterns(c, l.dialect)...)
+	conversion.Piecewise = true
 	// What is neither legal nor illegal is folded if it can be, so these show in the output.
 	switch l.dialect {
 	case "arith", "math", "ub":
@@ -172,7 +173,7 @@ func (l *lowerAll) Run(rw *rewrite.Rewriter, root *ir.Op) error {
 		}
 	}
 	conversion := c.Conversion(patterns...)
-	conversion.Legal = "llvm"
+	conversion.Legal, conversion.Piecewise = "llvm", true
 	return rw.Convert(root, conversion)
 }
 
