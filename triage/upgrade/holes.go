@@ -191,3 +191,13 @@ func printfComma(m *match) bool {
 	}
 	return args.is(first, valueToken) && m.set("$_f", args.span(0, first)+", "+args.span(first, len(args.tokens)))
 }
+
+// beforeResults accepts a match that the next op's results follow. MLIR prints a
+// vector.print with nothing after it, and then takes those results for its operand.
+func beforeResults(m *match) bool {
+	after := m.next + 1
+	if m.at(after) == ":" {
+		after += 2
+	}
+	return m.is(m.next, valueToken) && (m.at(after) == "=" || m.at(after) == ",")
+}

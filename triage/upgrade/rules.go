@@ -62,6 +62,7 @@ func opRules() []rule {
 		{outputShape, `"memref.expand_shape"($x) {reassociation = [$_g]} : ($S) -> $R`, `memref.expand_shape $x [$_g] output_shape [$_s] : $S into $R`, expandedSizes},
 
 		{"put a comma before gpu.printf's arguments", `gpu.printf $_f : $T`, `gpu.printf $_f : $T`, printfComma},
+		{"wrote out the line break that a bare vector.print stands for", `vector.print`, `vector.print punctuation <newline>`, beforeResults},
 	}
 	for _, op := range [...]struct{ old, new, dims, lhs, rhs, out string }{
 		{"matmul_transpose_a", "matmul", "m, n, k", "k, m", "k, n", "m, n"},
