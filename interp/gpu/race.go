@@ -3,7 +3,6 @@ package gpu
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
@@ -32,6 +31,10 @@ type knowledge struct {
 type accessor struct {
 	op               *ir.Op
 	atomic, acquires bool
+	// The page that op last accessed, and where that lies.
+	page   *page
+	buffer *interp.Buffer
+	index  int64
 }
 
 // access is one in the history. The zero value is none.
@@ -72,27 +75,21 @@ func (l *launch) number(op *ir.Op) uint32 {
 		atomic := op.Is("memref.atomic_rmw") || op.Is("memref.generic_atomic_rmw") || op.Is("llvm.cmpxchg") ||
 			op.Attr("ordering") != nil && op.Enum("ordering") != "not_atomic"
 		n = uint32(len(l.accessors))
-		l.numbers[op], l.accessors = n, append(l.accessors, accessor{op, atomic, atomic && op.IsUsed()})
+		l.numbers[op], l.accessors = n, append(l.accessors, accessor{op: op, atomic: atomic, acquires: atomic && op.IsUsed()})
 	}
 	return n
 }
 
 func (l *launch) watch(op *ir.Op, b *interp.Buffer, at, size int64, intent interp.Intent) {
 	t, number := l.team.Running.(*Thread), l.number(op)
-	pages := l.pages[b]
-	if pages == nil {
-		pages = map[int64]*page{}
-		l.pages[b] = pages
-	}
+	by := &l.accessors[number]
 	now := access{uint32(l.block*int64(len(l.threads)) + t.index), l.clock, number}
 	shift := bits.TrailingZeros64(uint64(at | size | pageSize))
 	for end := at + size; at < end; {
-		p := pages[at>>pageShift]
-		if p == nil {
-			p = &page{pageShift, make([]cell, 1)}
-			pages[at>>pageShift] = p
-			l.team.Hold(cellSize)
+		if by.buffer != b || by.index != at>>pageShift {
+			by.page, by.buffer, by.index = l.pageOf(b, at>>pageShift), b, at>>pageShift
 		}
+		p := by.page
 		if shift < p.shift {
 			l.split(p, shift)
 		}
@@ -108,9 +105,24 @@ func (l *launch) watch(op *ir.Op, b *interp.Buffer, at, size int64, intent inter
 		}
 		at += 1 << p.shift
 	}
-	if l.accessors[number].acquires {
+	if by.acquires {
 		t.acquired = l.tick()
 	}
+}
+
+func (l *launch) pageOf(b *interp.Buffer, index int64) *page {
+	pages := l.pages[b]
+	if pages == nil {
+		pages = map[int64]*page{}
+		l.pages[b] = pages
+	}
+	p := pages[index]
+	if p == nil {
+		l.team.Hold(cellSize)
+		p = &page{pageShift, make([]cell, 1)}
+		pages[index] = p
+	}
+	return p
 }
 
 func (l *launch) split(p *page, shift int) {
@@ -139,19 +151,21 @@ func (t *Thread) record(now access, kept *[2]access) {
 }
 
 func (t *Thread) compare(now access, intent interp.Intent, earlier *[2]access, did string, b *interp.Buffer, at int64) {
-	i := slices.IndexFunc(earlier[:], func(a access) bool {
-		return !t.follows(a) && (!t.accessors[a.accessor].atomic || !t.accessors[now.accessor].atomic)
-	})
-	if i < 0 {
-		return
+	for _, a := range earlier {
+		if a.accessor != 0 && !t.follows(a) && (!t.accessors[a.accessor].atomic || !t.accessors[now.accessor].atomic) {
+			panic(t.race(a, intent, did, b, at))
+		}
 	}
-	does, other, count := "reads", int64(earlier[i].thread), int64(len(t.threads))
+}
+
+func (t *Thread) race(earlier access, intent interp.Intent, did string, b *interp.Buffer, at int64) *diag.Error {
+	does, other, count := "reads", int64(earlier.thread), int64(len(t.threads))
 	if intent == interp.Writing {
 		does = "writes"
 	}
-	op := t.accessors[earlier[i].accessor].op
-	panic(b.Explain(t.host.Undefined("data race", "this %s byte %d, which %s %s, and nothing orders the two", does, at, t.name(other/count, other%count), did).
-		Notef(op.Loc.Pos, "that thread %s it here, by '%s'", did, op.Name())))
+	op := t.accessors[earlier.accessor].op
+	return b.Explain(t.host.Undefined("data race", "this %s byte %d, which %s %s, and nothing orders the two", does, at, t.name(other/count, other%count), did).
+		Notef(op.Loc.Pos, "that thread %s it here, by '%s'", did, op.Name()))
 }
 
 // synchronise orders what the threads have done before what any of them does next.

@@ -1,11 +1,11 @@
-//go:build !(linux && (amd64 || arm64))
+//go:build !(linux && (amd64 || arm64)) || static
 
 package offload
 
 import "errors"
 
 func open(string) (uintptr, error) {
-	return 0, errors.New("drivers are loaded only on Linux, on x86-64 and Arm64")
+	return 0, errors.New("drivers are loaded only on Linux, on x86-64 and Arm64, by a build without the tag static")
 }
 
 // With no library open, nothing calls the rest.

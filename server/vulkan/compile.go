@@ -31,7 +31,12 @@ func (d *device) compile(v variant) []uint32 {
 		d.checkOp(op)
 		if op.Is("gpu.all_reduce") {
 			expandReduction(kernel, op, v.block)
+		} else if op.Is("arith.remsi") {
+			expandRemainder(op)
 		}
+	}
+	if d.cutsLoops() {
+		addProbe(kernel, len(v.passed))
 	}
 	offload.Check(offload.Lower(root, "spirv-attach-target{ver=v1.3 caps="+strings.Join(d.capabilities, ",")+
 		" exts=SPV_KHR_storage_buffer_storage_class,SPV_KHR_8bit_storage,SPV_KHR_16bit_storage},"+
@@ -87,6 +92,13 @@ func (d *device) checkOp(op *ir.Op) {
 			panic(unsupported(op, "%v on %s", t, d.name()))
 		}
 	}
+}
+
+// expandRemainder avoids MLIR's conversion, which gives the most negative number a positive remainder.
+func expandRemainder(op *ir.Op) {
+	b, x, y := &ir.Builder{Point: ir.Before(op), Loc: op.Loc}, op.Operand(0), op.Operand(1)
+	op.Result().ReplaceUses(arith.Binary(b, "arith.subi", x, arith.Binary(b, "arith.muli", arith.Binary(b, "arith.divsi", x, y), y)))
+	op.Erase()
 }
 
 // expandReduction has each thread combine the whole block's values, since Vulkan reduces only within a subgroup.

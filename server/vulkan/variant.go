@@ -76,6 +76,14 @@ func staticType(a *interp.Array, t *ir.Type) *ir.Type {
 	return ir.MemRef(a.Shape, t.Elem(), layout, t.MemorySpace())
 }
 
+// bindings counts the buffers that a launch of v needs.
+func (d *device) bindings(v variant) int {
+	if d.cutsLoops() {
+		return len(v.passed) + 1
+	}
+	return len(v.passed)
+}
+
 // checkSize refuses what is past the device's limits, which its driver need not check.
 func (d *device) checkSize(l offload.Launch, v variant) {
 	var shared int64
@@ -84,7 +92,7 @@ func (d *device) checkSize(l offload.Launch, v variant) {
 		shared += ir.Product([]int64{max(memory.Type().NumElements(), 0), l.Layout(memory.Type().Elem()).Size})
 	}
 	d.within(shared, d.properties.sharedBytes, "bytes of workgroup memory")
-	d.within(int64(len(v.passed)), d.properties.buffers, "kernel arguments")
+	d.within(int64(d.bindings(v)), d.properties.buffers, "kernel arguments")
 	d.within(ir.Product(l.Size.Block), d.properties.threads, "threads in a block")
 	for dim, axis := range "xyz" {
 		d.within(l.Size.Block[dim], d.properties.block[dim], "threads along "+string(axis))

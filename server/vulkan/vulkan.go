@@ -44,7 +44,7 @@ func run(module *ir.Op, options interp.Options, inspect func([]uint32)) (result 
 			if inspect != nil {
 				inspect(code)
 			}
-			p = d.newPipeline(code, len(v.passed))
+			p = d.newPipeline(code, d.bindings(v))
 			pipelines[v.key()] = p
 		}
 		d.launch(l, v, p)
@@ -66,7 +66,13 @@ func (d *device) launch(l offload.Launch, v variant, p pipeline) {
 		}
 		return copies[a.Buf]
 	})
+	if d.cutsLoops() {
+		buffers = append(buffers, d.newProbe())
+	}
 	d.dispatch(p, buffers, l.Size.Grid)
+	if d.cutsLoops() {
+		d.checkProbe(buffers[len(v.passed)])
+	}
 	for b, copied := range copies {
 		offload.Receive(b, copied.bytes)
 	}

@@ -60,6 +60,29 @@ func TestWhatTheDeviceCannotDoIsRefused(t *testing.T) {
 	}
 }
 
+func TestALongLoopIsRightOrRefused(t *testing.T) {
+	program := func(rounds string) *ir.Op {
+		return offloadtest.Parse(t, `func.func @main(%m: memref<i32>) -> memref<i32> {
+			%c = arith.constant 1 : index
+			%n = arith.constant `+rounds+` : index
+			gpu.launch blocks(%0, %1, %2) in (%3 = %c, %4 = %c, %5 = %c) threads(%6, %7, %8) in (%9 = %c, %10 = %c, %11 = %c) {
+				scf.for %i = %c to %n step %c {
+					%x = memref.load %m[] : memref<i32>
+					%y = arith.index_cast %i : index to i32
+					%z = arith.addi %x, %y : i32
+					memref.store %z, %m[] : memref<i32>
+				}
+				gpu.terminator
+			}
+			return %m : memref<i32>
+		}`)
+	}
+	offloadtest.Agree(t, program("65000"), validated(t))
+	if _, err := Run(program("70000"), interp.Options{MakeUpArgs: true}); err == nil || diag.From(err).Kind != diag.Limit {
+		offloadtest.Agree(t, program("70000"), Run)
+	}
+}
+
 func TestTheDeviceHasAName(t *testing.T) {
 	if name, err := Describe(); err != nil || name == "" {
 		t.Fatalf("got %q, %v", name, err)

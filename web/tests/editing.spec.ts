@@ -28,6 +28,11 @@ test("every example gives the verdict and the output that it is there to show", 
     "Attention, with arguments to choose": ["ok", "@attend", /result 1tensor<1x3x2xf32>/],
     "A loop that overruns its buffer": ["undefined-behaviour", "memref.store", /out of bounds/],
     "Folding and common subexpressions": ["ok", "made-up values", /Choose a function/],
+    "GPU: adding vectors": ["ok", "every stage", /memref<6xf32>/],
+    "GPU: a matmul in shared memory": ["ok", "every stage", /-140-112-84/],
+    "GPU: a reduction": ["ok", "every stage", /5559680/],
+    "GPU: a sigmoid": ["ok", "every stage", /0\.62245/],
+    "GPU: TOSA down to kernels": ["ok", "every stage", /1x2x3xf32/],
     "TOSA down to LLVM": ["ok", "every stage", /6,\s+12,\s+18/],
   };
   const offered = await page.getByLabel("Examples").locator("option:not([hidden])").allTextContents();

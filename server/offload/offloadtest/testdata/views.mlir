@@ -10,7 +10,9 @@ func.func @scale(%to: !view, %from: !view, %factor: i32, %negate: i1) {
     %bias = arith.index_cast %size : index to i32
     %x = memref.load %from[%tx] : !view
     %y = arith.muli %x, %factor : i32
-    %more = arith.addi %y, %bias : i32
+    %lowest = arith.constant -2147483648 : i32
+    %rest = arith.remsi %lowest, %bias : i32
+    %more = arith.addi %y, %rest : i32
     %less = arith.subi %bias, %y : i32
     %z = arith.select %negate, %less, %more : i32
     memref.store %z, %to[%tx] : !view
