@@ -119,7 +119,8 @@ func signedRemainder(e emitter, _ *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value 
 	}
 	dividend, divisor := e.Value(abs, t, in[0]), e.Value(abs, t, in[1])
 	magnitude := e.Value("spirv.UMod", t, dividend, divisor)
-	isPositive := e.Value("spirv.IEqual", t.WithElem(ir.I1), in[0], dividend)
+	// The most negative number equals its own absolute value, so that cannot tell the sign.
+	isPositive := e.Value("spirv.SGreaterThanEqual", t.WithElem(ir.I1), in[0], magnitude)
 	return e.Value("spirv.Select", t, isPositive, magnitude, e.Value("spirv.SNegate", t, magnitude))
 }
 

@@ -31,8 +31,6 @@ func (d *device) compile(v variant) []uint32 {
 		d.checkOp(op)
 		if op.Is("gpu.all_reduce") {
 			expandReduction(kernel, op, v.block)
-		} else if op.Is("arith.remsi") {
-			expandRemainder(op)
 		}
 	}
 	if d.cutsLoops() {
@@ -92,13 +90,6 @@ func (d *device) checkOp(op *ir.Op) {
 			panic(unsupported(op, "%v on %s", t, d.name()))
 		}
 	}
-}
-
-// expandRemainder avoids MLIR's conversion, which gives the most negative number a positive remainder.
-func expandRemainder(op *ir.Op) {
-	b, x, y := &ir.Builder{Point: ir.Before(op), Loc: op.Loc}, op.Operand(0), op.Operand(1)
-	op.Result().ReplaceUses(arith.Binary(b, "arith.subi", x, arith.Binary(b, "arith.muli", arith.Binary(b, "arith.divsi", x, y), y)))
-	op.Erase()
 }
 
 // expandReduction has each thread combine the whole block's values, since Vulkan reduces only within a subgroup.
