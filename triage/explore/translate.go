@@ -68,11 +68,11 @@ func hexWords(module *ir.Op) (string, error) {
 	next := 5
 	for i, word := range words {
 		gap := " "
+		if i == 0 || i == next {
+			gap = "\n"
+		}
 		if i == next {
 			next += int(word >> 16)
-			gap = "\n"
-		} else if i == 0 {
-			gap = "\n"
 		}
 		fmt.Fprintf(&text, "%s0x%08x", gap, word)
 	}

@@ -55,6 +55,7 @@ test("updates while typing, and shows the error in place", async ({ playground, 
 
 test("Stop ends an endless program, and leaves the stages to look at", async ({ playground }) => {
   await playground.retype("Passes", "--cse");
+  await playground.expectVerdict("ok", "Our 'cse' ran");
   await playground.retype("IR", endless);
   await expect(playground.verdict).toContainText("Running @main, stage 1 of 2");
   await playground.button("Stop").click();

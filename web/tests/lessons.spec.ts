@@ -40,7 +40,10 @@ test("a lesson leaves the draft alone, and so does an embedded page", async ({ p
   await page.goto(`${host.url}#lesson=poison`);
   await expect(playground.editor("IR")).toContainText("%promised");
   await playground.retype("IR", "func.func private @tried()");
+  await page.reload();
   await expect(playground.editor("Stage IR")).toContainText("@tried");
+  await playground.button("Start again").click();
+  await expect(playground.editor("Stage IR")).toContainText("arith.select");
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   await playground.button("Close the lesson").click();
   await expect(playground.editor("IR")).toContainText("@mine");

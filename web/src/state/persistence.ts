@@ -1,10 +1,10 @@
 // The draft, which survives a reload, and permalinks.
-import { effect } from "@preact/signals";
+import { batch, effect } from "@preact/signals";
 import type { State } from "../engine/protocol.ts";
 import { clerk } from "../engine/thread.ts";
 import { firstExample } from "../examples.ts";
 import { expand, offerShortLink } from "../server/shortLinks.ts";
-import { currentState, input, lesson, load } from "./document.ts";
+import { currentState, edit, input, lesson, load } from "./document.ts";
 import { saveReport } from "./exporting.ts";
 import { isEmbedded } from "./hosting.ts";
 import { lessonPrefix, openLesson } from "./lesson.ts";
@@ -20,27 +20,43 @@ const longLink = 8000;
 /** The input that the address bar's link holds. The draft is left alone until that is edited. */
 let linked: typeof input.value;
 
+/** Edits to a lesson are kept apart from the draft, for as long as the tab is open. */
+function shelf(): [Storage, key: string] {
+  const name = lesson.value?.content.name;
+  return name ? [sessionStorage, `mlirplay.lesson.${name}`] : [localStorage, draftKey];
+}
+
 function readDraft(): State | undefined {
   if (isEmbedded) return undefined;
   try {
-    const draft: State | null = JSON.parse(localStorage.getItem(draftKey) ?? "null");
+    const [storage, key] = shelf();
+    const draft: State | null = JSON.parse(storage.getItem(key) ?? "null");
     return typeof draft?.ir === "string" && typeof draft.pipeline === "string" ? draft : undefined;
   } catch {
     return undefined; // storage is switched off, or holds something else
   }
 }
 
-const isDraft = () => Boolean(input.value) && input.value !== linked && !lesson.value && !isEmbedded;
+const isDraft = () => Boolean(input.value) && input.value !== linked && !isEmbedded;
 
 const forgetLink = () => history.replaceState(null, "", location.pathname + location.search);
 
 function saveDraft(): void {
   if (!isDraft()) return;
   try {
-    localStorage.setItem(draftKey, JSON.stringify(currentState()));
+    const [storage, key] = shelf();
+    storage.setItem(key, JSON.stringify(currentState()));
   } catch {
     notify("The browser would not keep this draft. Use Share to keep it as a link.");
   }
+}
+
+function resumeLesson(): void {
+  const [fresh, kept] = [currentState(), readDraft()];
+  if (!kept || (kept.ir === fresh.ir && kept.pipeline === fresh.pipeline)) return;
+  const take = ({ ir, pipeline }: State) => edit({ ir, pipeline });
+  take(kept);
+  notify("This lesson has your edits.", { label: "Start again", run: () => take(fresh) });
 }
 
 /** Counts the links that are still being read. */
@@ -51,7 +67,8 @@ const openLink = reportingErrors(async () => {
   try {
     if (location.hash.startsWith(lessonPrefix)) {
       saveDraft();
-      return await openLesson(location.hash.slice(lessonPrefix.length));
+      await openLesson(location.hash.slice(lessonPrefix.length));
+      return resumeLesson();
     }
     const state = await clerk.call("decode", { link: await expand(location.hash) });
     saveDraft();
@@ -75,7 +92,7 @@ export function restore(): void {
     clearTimeout(timer);
     timer = undefined;
     saveDraft();
-    if (location.hash && opening === 0 && isDraft()) forgetLink();
+    if (location.hash && opening === 0 && !lesson.value && isDraft()) forgetLink();
   };
   effect(() => {
     currentState();
@@ -86,8 +103,12 @@ export function restore(): void {
 }
 
 export function closeLesson(): void {
+  saveDraft();
   forgetLink();
-  load(readDraft() ?? firstExample);
+  batch(() => {
+    lesson.value = undefined;
+    load(readDraft() ?? firstExample);
+  });
 }
 
 /** Puts a link to the present state in the address bar and on the clipboard. */
