@@ -7,7 +7,7 @@ import { mlirOpt } from "../tools.ts";
 import { kernels, timedMatmul } from "./kernels.ts";
 import { factor, heading, median, memory, pipe, ratio, row, type Sample, time } from "./measure.ts";
 import { withTab } from "./page.ts";
-import { flag, layers, loops, pipelines } from "./programs.ts";
+import { flag, layers, loops, pipelines, weights } from "./programs.ts";
 
 const opt = mlirOpt(22);
 if (!opt) throw new Error("the benchmark needs mlir-opt-22");
@@ -22,10 +22,13 @@ const model = readFileSync(join(root, "web/examples/cnn.mlir"), "utf8");
 const upstream = (text: string, pipeline: string) => median(() => pipe(text, [opt, flag(pipeline)]));
 const ours = (text: string, pipeline: string) => median(() => pipe(text, [command, "opt", flag(pipeline)]));
 
+const withPipeline = (text: string, pipeline: string) => `// RUN: mlir-opt %s '${flag(pipeline)}'\n${text}`;
+
 const large: [string, (ops: number) => string, string][] = [
   ["parse and print", loops, pipelines.none],
   ["`canonicalize` and `cse`", loops, pipelines.cleanUp],
   ["to llvm", loops, pipelines.toLLVM],
+  ["to llvm, in one function", (ops) => loops(ops, ops), pipelines.toLLVM],
   ["TOSA to llvm, ops counted as lowered", (ops) => layers(ops / 100), pipelines.tosaToLLVM],
 ];
 
@@ -47,6 +50,7 @@ const parts: Record<string, () => Promise<void>> = {
     };
     await compare("50 ops: `canonicalize` and `cse`", loops(50), pipelines.cleanUp);
     await compare("a small network: TOSA to llvm", model, pipelines.tosaToLLVM);
+    await compare("20 MB of weights: `canonicalize` and `cse`", weights(20), pipelines.cleanUp, weights(2));
     for (const [name, make, pipeline] of large)
       await compare(`100,000 ops: ${name}`, make(100_000), pipeline, make(10_000));
   },
@@ -54,15 +58,30 @@ const parts: Record<string, () => Promise<void>> = {
   page: () =>
     withTab(async (tab) => {
       heading("the page, to its verdict", "mlirplay", "native mlir-opt", "faster by");
-      const compare = async (name: string, text: string, pipeline: string) => {
-        const a = await median(() => tab.triage(`// RUN: mlir-opt %s '${flag(pipeline)}'\n${text}`));
+      const compare = async (name: string, text: string, pipeline: string, warmUps = 5) => {
+        const triage = () => tab.triage(withPipeline(text, pipeline));
+        for (let i = 0; i < warmUps; i++) await triage();
+        const a = await median(triage);
         const b = await upstream(text, pipeline);
         row(name, time(a), time(b), factor(ratio(a, b)));
       };
       await compare("50 ops: to llvm", loops(50), pipelines.toLLVM);
       await compare("a small network: TOSA to llvm, run at every stage", model, pipelines.tosaToLLVM);
-      await compare("100,000 ops: `canonicalize` and `cse`", loops(100_000), pipelines.cleanUp);
+      await compare("100,000 ops: `canonicalize` and `cse`", loops(100_000), pipelines.cleanUp, 0);
       row("first visit, on loopback", time(await median(() => tab.firstVisit())), "", "");
+    }),
+
+  edits: () =>
+    withTab(async (tab) => {
+      heading("edits, each with a verdict", "the engines' memory", "the page's heap");
+      const edits = Number(process.env.EDITS ?? 1000);
+      for (let i = 1; i <= edits; i++) {
+        // New names, types and constants each time, since those are interned.
+        const text = loops(50).replace("@f0", `@f${i}`).replaceAll("?x", `${i}x`);
+        await tab.triage(withPipeline(text.replace("constant 1", `constant ${i}`), pipelines.toLLVM));
+        if (i % Math.ceil(edits / 5) === 0)
+          row(`${i}`, ...(await tab.memory()).map((megabytes) => `${megabytes.toFixed(1)} MB`));
+      }
     }),
 
   jit: () =>

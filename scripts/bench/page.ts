@@ -53,6 +53,19 @@ export class Tab {
     return sampleOf(await this.page.locator(done).textContent());
   }
 
+  /** The megabytes that the engines have, and that the page's own scripts hold. */
+  async memory(): Promise<number[]> {
+    const sizes = this.page
+      .workers()
+      .map((worker) => worker.evaluate<number>("self.engineMemory?.buffer.byteLength ?? 0"));
+    const engines = (await Promise.all(sizes)).reduce((a, b) => a + b, 0);
+    const session = await this.page.context().newCDPSession(this.page);
+    await session.send("HeapProfiler.collectGarbage");
+    const { usedSize } = await session.send("Runtime.getHeapUsage");
+    await session.detach();
+    return [engines, usedSize].map((bytes) => bytes / 2 ** 20);
+  }
+
   /** Opens a program, and stops the interpreter so that the JIT has the machine to itself. */
   async prepare(text: string): Promise<void> {
     await this.open(text);

@@ -1,10 +1,11 @@
 // Generated inputs for the passes.
+import { randomBytes } from "node:crypto";
 
 export const times = (count: number, make: (i: number) => string) =>
   Array.from({ length: count }, (_, i) => make(i)).join("\n");
 
-/** About this many ops of arithmetic, loops and memory, in functions of 50. */
-export function loops(ops: number): string {
+/** About this many ops of arithmetic, loops and memory, in functions of the given size. */
+export function loops(ops: number, size = 50): string {
   const step = (i: number) => `
   %c${i} = arith.constant ${(i % 3) + 1} : index
   %a${i} = arith.muli %x${i}, %c${i} : index
@@ -18,7 +19,8 @@ export function loops(ops: number): string {
     scf.yield %new : index
   }`;
   const signature = "(%x0: index, %n: index, %m: memref<?xindex>) -> index";
-  return times(ops / 50, (f) => `func.func @f${f}${signature} {${times(5, step)}\n  return %x5 : index\n}`);
+  const body = `${times(size / 10, step)}\n  return %x${size / 10} : index`;
+  return times(ops / size, (f) => `func.func @f${f}${signature} {${body}\n}`);
 }
 
 /** This many TOSA ops, in functions of 10. */
@@ -32,6 +34,15 @@ export function layers(ops: number): string {
     ops / 10,
     (f) => `func.func @f${f}(%x0: ${t}, %w: ${t}) -> ${t} {\n${times(10, step)}\n  return %x10 : ${t}\n}`,
   );
+}
+
+/** One function that adds up this many constants of a megabyte. */
+export function weights(megabytes: number): string {
+  const t = "tensor<256x1024xf32>";
+  const step = (i: number) => `
+  %w${i} = "tosa.const"() {values = dense<"0x${randomBytes(1 << 20).toString("hex")}"> : ${t}} : () -> ${t}
+  %x${i + 1} = tosa.add %x${i}, %w${i} : (${t}, ${t}) -> ${t}`;
+  return `func.func @f(%x0: ${t}) -> ${t} {${times(megabytes, step)}\n  return %x${megabytes} : ${t}\n}`;
 }
 
 const finish = "convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts";

@@ -34,9 +34,11 @@ function fetchTable(name: string): string {
 }
 
 async function start(module: WebAssembly.Module): Promise<void> {
-  Object.assign(self, { fetchTable });
   const go = new Go();
-  void go.run(await WebAssembly.instantiate(module, go.importObject));
+  const instance = await WebAssembly.instantiate(module, go.importObject);
+  // The benchmark watches the memory.
+  Object.assign(self, { fetchTable, engineMemory: instance.exports.mem });
+  void go.run(instance);
 }
 
 let started: Promise<void> | undefined;
