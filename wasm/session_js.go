@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"runtime"
 
 	"mlirplay/core/diag"
 	"mlirplay/core/ir"
@@ -34,6 +35,8 @@ func engine() triage.Engine {
 type session struct {
 	last    *triage.Result
 	unswept int
+	// room is the most memory that has been asked for at once.
+	room int
 }
 
 // arguments holds those of any call.
@@ -110,11 +113,23 @@ func (s *session) dispatch(call string, text []byte, tell func(string)) (value a
 	return s.explore(call, &args)
 }
 
+// makeRoom grows the memory for a long text in one step. Go would take hundreds,
+// and each has the browser look for garbage.
+func (s *session) makeRoom(textBytes int) {
+	const perByte, least, most = 40, 32 << 20, 512 << 20
+	if room := min(perByte*textBytes, most); room > max(least, 2*s.room) {
+		runtime.KeepAlive(make([]byte, room))
+		runtime.GC()
+		s.room = room
+	}
+}
+
 func (s *session) triage(input triage.Input, options triage.Options) triage.Result {
 	if s.last = nil; s.unswept > sweepAfter {
 		ir.Sweep()
 		s.unswept = 0
 	}
+	s.makeRoom(len(input.IR))
 	s.unswept += max(len(input.IR)+len(input.After), leastCost)
 	s.last = engine().Triage(input, options)
 	shown := *s.last

@@ -114,7 +114,9 @@ func (b *Block) Successors() []*Block {
 }
 
 func (b *Block) removeBranch(op *Op) {
-	if i := slices.Index(b.branches, op); i >= 0 {
+	if i := slices.Index(b.branches, op); i == 0 {
+		b.branches = b.branches[1:]
+	} else if i > 0 {
 		b.branches = slices.Delete(b.branches, i, i+1)
 	}
 }

@@ -10,6 +10,8 @@ type DomNode struct {
 	// rank is the place in reverse post-order. A node dominates those whose
 	// enter lies in [enter, enter+size).
 	rank, enter, size int
+	// search is the last search for a common dominator that passed through the node.
+	search int
 }
 
 // Dominance answers dominance questions, and builds each region's tree on
@@ -69,13 +71,14 @@ func (d *Dominance) build(region *Region) {
 		nodes[i] = DomNode{Block: block, rank: i, size: 1}
 		d.nodes[block] = &nodes[i]
 	}
-	for changed := true; changed; {
+	for changed, search := true, 0; changed; {
 		changed = false
 		for i := 1; i < len(nodes); i++ {
 			var parent *DomNode
+			search++
 			for _, branch := range nodes[i].Block.branches {
 				if from := d.nodes[branch.block]; from != nil && (from.rank == 0 || from.Parent != nil) {
-					parent = commonDominator(parent, from)
+					parent = commonDominator(parent, from, search)
 				}
 			}
 			changed = changed || parent != nodes[i].Parent
@@ -95,12 +98,17 @@ func (d *Dominance) build(region *Region) {
 	}
 }
 
-func commonDominator(a, b *DomNode) *DomNode {
+// commonDominator adds b to a search that has found a so far. What the search has
+// passed lies below a, so many branches to one block cost one walk in all.
+func commonDominator(a, b *DomNode, search int) *DomNode {
 	for a != nil && a != b {
-		if a.rank > b.rank {
-			a = a.Parent
-		} else {
-			b = b.Parent
+		switch {
+		case a.rank > b.rank:
+			a.search, a = search, a.Parent
+		case b.search == search:
+			return a
+		default:
+			b.search, b = search, b.Parent
 		}
 	}
 	return b

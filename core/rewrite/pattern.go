@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"mlirplay/core/ir"
@@ -47,11 +46,19 @@ func Selects(words string, def *ir.OpDef) bool { return selection(words, def) > 
 
 // selection is 2 if words names the op itself, 1 if it names a family of it, or 0.
 func selection(words string, def *ir.OpDef) (closeness int) {
-	for word := range strings.FieldsSeq(words) {
-		if word == def.Name {
-			return 2
+	dialect := ir.DialectOf(def.Name)
+	// Each run of a pass asks this of every pattern, and strings.FieldsSeq would show in a small one.
+	for words != "" {
+		end := 0
+		for end < len(words) && words[end] > ' ' {
+			end++
 		}
-		if word == ir.DialectOf(def.Name) || word[0] <= 'Z' && def.HasTag(word) {
+		word := words[:end]
+		switch words = words[min(end+1, len(words)):]; {
+		case word == "":
+		case word == def.Name:
+			return 2
+		case word == dialect || word[0] <= 'Z' && def.HasTag(word):
 			closeness = 1
 		}
 	}
