@@ -28,7 +28,6 @@ const large: [string, (ops: number) => string, string][] = [
   ["parse and print", loops, pipelines.none],
   ["`canonicalize` and `cse`", loops, pipelines.cleanUp],
   ["to llvm", loops, pipelines.toLLVM],
-  ["to llvm, in one function", (ops) => loops(ops, ops), pipelines.toLLVM],
   ["TOSA to llvm, ops counted as lowered", (ops) => layers(ops / 100), pipelines.tosaToLLVM],
 ];
 
@@ -51,6 +50,8 @@ const parts: Record<string, () => Promise<void>> = {
     await compare("50 ops: `canonicalize` and `cse`", loops(50), pipelines.cleanUp);
     await compare("a small network: TOSA to llvm", model, pipelines.tosaToLLVM);
     await compare("20 MB of weights: `canonicalize` and `cse`", weights(20), pipelines.cleanUp, weights(2));
+    // With ten times as many, mlir-opt takes gigabytes.
+    await compare("10,000 ops in one function: to llvm", loops(1e4, 1e4), pipelines.toLLVM, loops(1e3, 1e3));
     for (const [name, make, pipeline] of large)
       await compare(`100,000 ops: ${name}`, make(100_000), pipeline, make(10_000));
   },
