@@ -18,9 +18,16 @@ const goBuild = ["build", "-trimpath", "-ldflags=-s -w"];
 
 /** Packages that are wide rather than hot, where inlining adds much to the download and little to the speed. */
 const withoutInlining = [
-  ...["core/dialect/...", "core/iface", "core/slot", "passes/...", "triage/...", "wasm"].map(
-    (ours) => `mlirplay/${ours}`,
-  ),
+  ...[
+    "core/dialect/...",
+    "core/iface",
+    "core/slot",
+    "export/...",
+    "jit/...",
+    "passes/...",
+    "triage/...",
+    "wasm",
+  ].map((ours) => `mlirplay/${ours}`),
   ...["compress/flate", "fmt", "net/...", "os", "regexp/...", "time"],
 ];
 
