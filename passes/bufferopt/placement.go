@@ -42,11 +42,17 @@ func flowsInto(use *ir.Use) (values []*ir.Value) {
 				pair(jump.Operands, jump.Inputs)
 			}
 		}
-	case !op.Is("bufferization.clone") && !host.Has(ir.FunctionLike):
-		values = slices.DeleteFunc(slices.Clone(host.Results()), func(result *ir.Value) bool { return !result.Type().IsMemRef() && !result.Type().IsTensor() })
+	case op.Is("bufferization.clone") || host.Has(ir.FunctionLike):
+	case op.Is("builtin.unrealized_conversion_cast") || !isBuffer(v):
+		// A lowered buffer may lie in a value of any type.
+		values = host.Results()
+	default:
+		values = slices.DeleteFunc(slices.Clone(host.Results()), func(result *ir.Value) bool { return !isBuffer(result) })
 	}
 	return values
 }
+
+func isBuffer(v *ir.Value) bool { return v.Type().IsMemRef() || v.Type().IsTensor() }
 
 // allocation is a buffer with everything that may be a view of it.
 type allocation struct {
@@ -167,6 +173,7 @@ func (a allocation) staysInFrame() bool {
 		}
 	}
 	return !slices.ContainsFunc(a.users, func(op *ir.Op) bool {
-		return op.Has(ir.Terminator) && len(op.Successors()) == 0 && op.Parent() == scope
+		isStored := (op.Is("memref.store") || op.Is("llvm.store")) && slices.Contains(a.aliases, op.Operand(0))
+		return isStored || op.Has(ir.Terminator) && len(op.Successors()) == 0 && op.Parent() == scope
 	})
 }
