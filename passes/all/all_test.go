@@ -31,7 +31,9 @@ func TestPassesHaveMLIRsDefaults(t *testing.T) {
 		if def.Recipe != nil {
 			continue
 		}
-		p, err := Passes.Parse("any(" + def.Name + "{" + passes.UpstreamDefaults(def.Name) + "})")
+		// MLIR states 0 for a device that was not given, although giving 0 has another effect.
+		defaults := strings.Replace(passes.UpstreamDefaults(def.Name), "device_id=0", "", 1)
+		p, err := Passes.Parse("any(" + def.Name + "{" + defaults + "})")
 		if err != nil {
 			t.Errorf("%s: %v", def.Name, err)
 		} else if pass := p.Items[0].Pass; pass.String() != def.Name || pass.Missing != nil {
