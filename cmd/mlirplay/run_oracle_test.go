@@ -76,11 +76,12 @@ func checkExport(lowered, want, libraries string) error {
 	return err
 }
 
-// TestOracleRun replays the golden programs that take no arguments.
+// TestOracleRun replays the golden programs that take no arguments, and need no GPU.
 func TestOracleRun(t *testing.T) {
 	eachGolden(t, func(t *testing.T, _ string, _ *txtar.Archive, cases []goldenCase) {
 		for i, c := range cases {
-			if _, _, code := c.run(); c.command != "run" || c.remark != "" || code != 0 || strings.Contains(c.stdin, "@main() ->") {
+			unfit := strings.Contains(c.stdin, "@main() ->") || strings.Contains(c.stdin, "gpu.launch")
+			if _, _, code := c.run(); c.command != "run" || c.remark != "" || code != 0 || unfit {
 				continue
 			}
 			if err := checkAgainstRunner(c.stdin); err != nil {
