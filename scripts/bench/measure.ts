@@ -1,6 +1,8 @@
 // Timing whole processes, and printing rows of figures.
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
 export interface Sample {
   milliseconds: number;
@@ -18,19 +20,27 @@ export async function median(measure: () => Sample | Promise<Sample>): Promise<S
   return samples.sort((a, b) => a.milliseconds - b.milliseconds)[Math.floor(repeats / 2)] as Sample;
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "mlirplay-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+// A shell times the command, on files: Node takes longer to start and feed a process than a small job lasts.
+const timer = [
+  ...(existsSync("/usr/bin/time") ? ["/usr/bin/time", "-f%M"] : []),
+  ...["bash", "-c", 'TIMEFORMAT=%3R; time "$@" <input >output', "bash"],
+];
+
 /** Runs each command on what the one before it printed. */
 export function pipe(input: string, ...commands: string[][]): Sample {
   const sample: Sample = { milliseconds: 0, output: input };
   for (const command of commands) {
-    const [program = "", ...args] = existsSync("/usr/bin/time")
-      ? ["/usr/bin/time", "-f%M", ...command]
-      : command;
-    const start = performance.now();
-    const { stdout, stderr, status } = spawnSync(program, args, { input: sample.output, maxBuffer: 1 << 30 });
-    sample.milliseconds += performance.now() - start;
+    const [program = "", ...args] = [...timer, ...command];
+    writeFileSync(join(scratch, "input"), sample.output);
+    const { stderr, status } = spawnSync(program, args, { cwd: scratch, encoding: "utf8" });
     if (status !== 0) throw new Error(`${command.join(" ")}: ${stderr}`);
-    sample.output = stdout.toString();
-    sample.megabytes = Number(stderr) / 1024 || undefined;
+    const [seconds, kilobytes] = stderr.split("\n");
+    sample.milliseconds += 1000 * Number(seconds);
+    sample.output = readFileSync(join(scratch, "output"), "utf8");
+    sample.megabytes = Number(kilobytes) / 1024 || undefined;
   }
   return sample;
 }
@@ -41,7 +51,7 @@ export function heading(...columns: string[]): void {
 
 export const row = (...cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
 
-export const time = ({ milliseconds }: Sample) => `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`;
+export const time = ({ milliseconds }: Sample) => `${milliseconds.toFixed(0)} ms`;
 
 export const memory = ({ megabytes }: Sample) => (megabytes ? `${megabytes.toFixed(0)} MB` : "");
 
