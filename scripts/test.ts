@@ -29,7 +29,11 @@ const suites: Record<string, () => void | Promise<void>> = {
   biome: () => run("biome", ["ci", "--error-on-warnings"]),
   tsc: () => run("tsc", []),
   go: () => run("go", ["test", "./..."]),
-  "go-wasm": () => run("go", ["test", `-exec="${goWasmFile("go_js_wasm_exec")}"`, "./..."], wasmTarget),
+  "go-wasm"() {
+    // Searches for faults in passes are slow here, and find nothing that they do not find natively.
+    const skip = "-skip=TestRandomPipelines|TestLoopPassesKeepResults";
+    run("go", ["test", `-exec="${goWasmFile("go_js_wasm_exec")}"`, skip, "./..."], wasmTarget);
+  },
   oracle() {
     for (const version of [22, 19, 16]) need(`mlir-opt-${version}`, mlirOpt(version));
     need("spirv-val", spirvVal());
