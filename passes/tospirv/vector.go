@@ -12,7 +12,7 @@ var vectorRules = []rule{
 	{"vector.shuffle vector.interleave vector.extract_strided_slice vector.insert_strided_slice", computed(rearrange)},
 	{"vector.deinterleave", func(e emitter, op *ir.Op, in []*ir.Value) bool {
 		t := e.convert(op.Results()[0].Type())
-		return t != nil && e.Replace(op, e.shuffle(t, in[0], in[0], steps(0, 2, lanes(t))), e.shuffle(t, in[0], in[0], steps(1, 2, lanes(t))))
+		return t != nil && e.Replace(op, e.shuffle(t, in[0], in[0], steps(0, 2, spirv.Lanes(t))), e.shuffle(t, in[0], in[0], steps(1, 2, spirv.Lanes(t))))
 	}},
 	{"vector.to_elements", func(e emitter, op *ir.Op, in []*ir.Value) bool {
 		return e.Replace(op, ir.Each(op.Results(), func(result *ir.Value) *ir.Value {
@@ -34,13 +34,6 @@ var vectorRules = []rule{
 		return ptr != nil && e.Op("spirv.Store", nil, ir.List(ptr, in[0]), e.access(op, ptr)...) != nil && e.Replace(op)
 	}},
 	{"vector", computed(vectorFunction)},
-}
-
-func lanes(t *ir.Type) int64 {
-	if t.IsVector() {
-		return t.NumElements()
-	}
-	return 1
 }
 
 func steps(first, step, count int64) (list []int64) {
@@ -83,7 +76,7 @@ func vectorFunction(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value 
 	case name == "from_elements":
 		return e.construct(t, in)
 	case name == "step":
-		return e.construct(t, ir.Each(steps(0, 1, lanes(t)), func(i int64) *ir.Value { return e.number(t.Elem(), i) }))
+		return e.construct(t, ir.Each(steps(0, 1, spirv.Lanes(t)), func(i int64) *ir.Value { return e.number(t.Elem(), i) }))
 	case name == "fma":
 		return e.eval(e.extended(name), in...)
 	}
@@ -101,14 +94,14 @@ func element(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 	case len(position) != 1 || !whole.Type().IsVector():
 		return in[0]
 	}
-	if i, known := position[0].Constant(); known && i >= 0 && i < lanes(whole.Type()) {
+	if i, known := position[0].Constant(); known && i >= 0 && i < spirv.Lanes(whole.Type()) {
 		if len(given) == 1 {
 			return e.lane(whole, i)
 		}
 		return e.insert(in[0], whole, i)
 	}
 	at := in[len(in)-1]
-	if n := lanes(whole.Type()); n&(n-1) == 0 {
+	if n := spirv.Lanes(whole.Type()); n&(n-1) == 0 {
 		at = e.eval("BitwiseAnd", at, e.number(at.Type(), n-1))
 	} else {
 		at = e.eval("Select(IEqual(x, -1), 0, x)", at)
@@ -120,7 +113,7 @@ func element(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 }
 
 func rearrange(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
-	n := lanes(in[0].Type())
+	n := spirv.Lanes(in[0].Type())
 	switch shortName(op) {
 	case "shuffle":
 		return e.shuffle(t, in[0], in[1], op.Attr("mask").Ints())
@@ -132,12 +125,12 @@ func rearrange(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 	case len(offsets) == 0 || !t.IsVector() && len(in) == 2:
 		return in[0]
 	case len(in) == 1:
-		return e.shuffle(t, in[0], in[0], steps(offsets[0].Int64(), 1, lanes(t)))
+		return e.shuffle(t, in[0], in[0], steps(offsets[0].Int64(), 1, spirv.Lanes(t)))
 	case n == 1:
 		return e.insert(in[0], in[1], offsets[0].Int64())
 	}
-	mask := steps(0, 1, lanes(t))
-	copy(mask[offsets[0].Int64():], steps(lanes(t), 1, n))
+	mask := steps(0, 1, spirv.Lanes(t))
+	copy(mask[offsets[0].Int64():], steps(spirv.Lanes(t), 1, n))
 	return e.shuffle(t, in[1], in[0], mask)
 }
 
@@ -146,7 +139,7 @@ func (e emitter) shuffle(t *ir.Type, first, second *ir.Value, mask []int64) *ir.
 		return e.ValueWith("spirv.VectorShuffle", t, ir.List(first, second), i32s("components", mask...))
 	}
 	return e.construct(t, ir.Each(mask, func(i int64) *ir.Value {
-		if n := lanes(first.Type()); i >= n {
+		if n := spirv.Lanes(first.Type()); i >= n {
 			return e.lane(second, i-n)
 		}
 		return e.lane(first, max(i, 0))
@@ -173,7 +166,7 @@ func reduce(e emitter, op *ir.Op, t *ir.Type, in []*ir.Value) *ir.Value {
 	if t == ir.I1 || name == "" && kind[0] != 'm' {
 		return nil
 	}
-	parts := append(ir.Each(steps(0, 1, lanes(v.Type())), func(i int64) *ir.Value { return e.lane(v, i) }), in[1:]...)
+	parts := append(ir.Each(steps(0, 1, spirv.Lanes(v.Type())), func(i int64) *ir.Value { return e.lane(v, i) }), in[1:]...)
 	v = parts[0]
 	for _, part := range parts[1:] {
 		if name != "" {

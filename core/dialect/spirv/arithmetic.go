@@ -91,7 +91,7 @@ func verifyDot(op *ir.Op) error {
 }
 
 func verifySelect(op *ir.Op) error {
-	if condition := op.Operand(0).Type(); condition.IsVector() && lanes(condition) != lanes(op.Type()) {
+	if condition := op.Operand(0).Type(); condition.IsVector() && Lanes(condition) != Lanes(op.Type()) {
 		return op.Errorf("needs a result with as many elements as %v, but has %v", condition, op.Type())
 	}
 	return nil
@@ -99,14 +99,14 @@ func verifySelect(op *ir.Op) error {
 
 func verifyFrexp(op *ir.Op) error {
 	t := op.Operand(0).Type()
-	if first, second := pair(op.Type()); first != t || !second.Elem().IsInt() || second.Elem().Width() != 32 || lanes(second) != lanes(t) {
+	if first, second := pair(op.Type()); first != t || !second.Elem().IsInt() || second.Elem().Width() != 32 || Lanes(second) != Lanes(t) {
 		return verifyResult(op, Struct(t, t.WithElem(ir.I32)))
 	}
 	return nil
 }
 
 func verifySameLanes(op *ir.Op) error {
-	if a, b := op.Operand(0).Type(), op.Operand(1).Type(); lanes(a) != lanes(b) {
+	if a, b := op.Operand(0).Type(), op.Operand(1).Type(); Lanes(a) != Lanes(b) {
 		return op.Errorf("needs %v and %v to have as many elements", a, b)
 	}
 	return nil

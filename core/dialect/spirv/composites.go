@@ -117,7 +117,7 @@ func verifyConstruct(op *ir.Op) error {
 		return iface.VerifyTypes(op, "operand", parts, want, "its result")
 	}
 	for _, part := range parts {
-		count -= lanes(part.Type())
+		count -= Lanes(part.Type())
 	}
 	if !t.IsVector() || count != 0 || slices.ContainsFunc(parts, func(v *ir.Value) bool { return v.Type().Elem() != t.Elem() }) {
 		return op.Errorf("needs one operand for each member of %v, or scalars and vectors that add up to a vector", t)
@@ -126,9 +126,9 @@ func verifyConstruct(op *ir.Op) error {
 }
 
 func verifyShuffle(op *ir.Op) error {
-	picks, count := op.Attr("components").Ints(), lanes(op.Operand(0).Type())+lanes(op.Operand(1).Type())
-	if int64(len(picks)) != lanes(op.Type()) || slices.Min(picks) < -1 || slices.Max(picks) >= count {
-		return op.Errorf("needs %d components, each below %d or else 0xffffffff", lanes(op.Type()), count)
+	picks, count := op.Attr("components").Ints(), Lanes(op.Operand(0).Type())+Lanes(op.Operand(1).Type())
+	if int64(len(picks)) != Lanes(op.Type()) || slices.Min(picks) < -1 || slices.Max(picks) >= count {
+		return op.Errorf("needs %d components, each below %d or else 0xffffffff", Lanes(op.Type()), count)
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ func verifyShuffleLane(op *ir.Op) (err error) {
 func verifyBroadcast(op *ir.Op) (err error) {
 	id := op.Operand(1)
 	switch constant := id.Op().Is("spirv.Constant") || id.Op().Is("spirv.mlir.referenceof"); {
-	case lanes(id.Type()) > 3:
+	case Lanes(id.Type()) > 3:
 		err = op.Errorf("needs an id of at most 3 elements, but has %v", id.Type())
 	case op.Is("spirv.GroupNonUniformBroadcast") && !constant && !TargetOf(TargetEnv(op)).Has("v1.5"):
 		err = op.Errorf("needs a constant id before SPIR-V 1.5")

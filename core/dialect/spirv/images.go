@@ -65,7 +65,7 @@ func verifyImageOperands(op *ir.Op) error {
 	if bias || lod {
 		count = 1
 	} else if grad {
-		count, size = 2, lanes(op.Operand(1).Type())-layers(image)
+		count, size = 2, Lanes(op.Operand(1).Type())-layers(image)
 	}
 	switch {
 	case explicit && lod == grad:
@@ -78,7 +78,7 @@ func verifyImageOperands(op *ir.Op) error {
 		return op.Errorf("cannot choose a level of detail in %v", image)
 	}
 	for _, arg := range args {
-		if t := arg.Type(); lanes(t) != size || !t.Elem().IsFloat() {
+		if t := arg.Type(); Lanes(t) != size || !t.Elem().IsFloat() {
 			return op.Errorf("cannot take %v for the image operands %s", t, op.Enum("image_operands"))
 		}
 	}
@@ -105,7 +105,7 @@ func verifyQuerySize(op *ir.Op) error {
 	case isCase(dim, "Dim3D"):
 		count++
 	}
-	if lanes(op.Type()) != count {
+	if Lanes(op.Type()) != count {
 		return op.Errorf("gives %d numbers, but its result has type %v", count, op.Type())
 	}
 	return nil

@@ -103,8 +103,8 @@ func MemberAt(t *ir.Type, i int64) *ir.Type {
 	return held(t)
 }
 
-// lanes returns the length of a vector, and 1 for a scalar.
-func lanes(t *ir.Type) int64 {
+// Lanes returns the number of elements of a vector, and 1 for a scalar.
+func Lanes(t *ir.Type) int64 {
 	if t.IsVector() {
 		return t.NumElements()
 	}
@@ -116,7 +116,7 @@ func bitsOf(t *ir.Type) int64 {
 	if t.Is(PtrName) {
 		return 64
 	}
-	return lanes(t) * int64(t.Elem().Width())
+	return Lanes(t) * int64(t.Elem().Width())
 }
 
 // sameType compares the structs that have names by those alone, since a struct
